@@ -1,0 +1,21 @@
+"""A metric 3D hand skeleton from a depth stream."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from hand_tracker.camera import Camera
+    from hand_tracker.errors import HandTrackerError
+    from hand_tracker.hand import Hand
+    from hand_tracker.pipeline import HandTracker
+
+__all__ = ["Camera", "Hand", "HandTracker", "HandTrackerError"]
+
+_HOMES = {"Camera": "camera", "Hand": "hand", "HandTracker": "pipeline", "HandTrackerError": "errors"}
+
+
+def __getattr__(name: str) -> Any:
+    # Lazy, so that a node that only wants `hand_tracker.msg` does not load Numba and OpenCV.
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -1,0 +1,1 @@
+"""Joint names, the kinematic chain and its limits."""

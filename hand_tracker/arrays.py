@@ -1,0 +1,7 @@
+"""Short names for array types; shapes and units are given where each array is used."""
+
+from typing import Any
+
+from numpy.typing import NDArray
+
+Array = NDArray[Any]

@@ -1,0 +1,104 @@
+"""The depth camera's calibration."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import yaml
+
+from hand_tracker.arrays import Array
+from hand_tracker.errors import HandTrackerError
+
+MAX_IMAGE_SIDE = 4096
+
+
+@dataclass(frozen=True)
+class Camera:
+    """Pinhole intrinsics in pixels, and OpenCV's distortion coefficients (none, 4, 5 or 8)."""
+
+    width: int
+    height: int
+    fx: float
+    fy: float
+    cx: float
+    cy: float
+    distortion: tuple[float, ...] = ()
+
+    def __post_init__(self) -> None:
+        numbers = (self.fx, self.fy, self.cx, self.cy, *self.distortion)
+        if not all(map(math.isfinite, numbers)) or min(self.fx, self.fy) <= 0:
+            raise HandTrackerError(
+                f"the calibration is unusable (fx={self.fx}, fy={self.fy}, cx={self.cx}, cy={self.cy}): "
+                "calibrate the camera, so that its numbers are finite and its focal lengths positive"
+            )
+        if not (0 < self.width <= MAX_IMAGE_SIDE and 0 < self.height <= MAX_IMAGE_SIDE):
+            raise HandTrackerError(
+                f"the calibration is for {self.width}x{self.height} images: "
+                f"each side must be 1 to {MAX_IMAGE_SIDE} pixels"
+            )
+        if len(self.distortion) not in (0, 4, 5, 8):
+            raise HandTrackerError(
+                f"the calibration has {len(self.distortion)} distortion coefficients: give none, 4, 5 or 8"
+            )
+
+    @classmethod
+    def from_matrix(
+        cls, width: int, height: int, matrix: Sequence[float], distortion: Sequence[float] = ()
+    ) -> Camera:
+        """From the nine row-major entries of K, as in `sensor_msgs/CameraInfo`."""
+        fx, _, cx, _, fy, cy, _, _, _ = map(float, matrix)
+        coefficients = tuple(map(float, distortion))
+        return cls(int(width), int(height), fx, fy, cx, cy, coefficients if any(coefficients) else ())
+
+    @classmethod
+    def from_yaml(cls, path: str | Path) -> Camera:
+        """From a ROS calibration file, as `camera_calibration` writes it."""
+        try:
+            fields = yaml.safe_load(Path(path).read_bytes())
+            return cls.from_matrix(
+                fields["image_width"],
+                fields["image_height"],
+                fields["camera_matrix"]["data"],
+                fields.get("distortion_coefficients", {}).get("data", ()),
+            )
+        except HandTrackerError as error:
+            raise HandTrackerError(f"{path}: {error}") from error
+        except OSError as error:
+            raise HandTrackerError(
+                f"cannot read the calibration {path} ({error.strerror}): give a ROS camera_info.yaml"
+            ) from error
+        except (yaml.YAMLError, AttributeError, KeyError, TypeError, ValueError) as error:
+            raise HandTrackerError(
+                f"{path} is not a ROS calibration file ({' '.join(str(error).split())}): it needs "
+                "image_width, image_height and a camera_matrix with nine numbers under data"
+            ) from error
+
+    @property
+    def matrix(self) -> Array:
+        """K, (3, 3)."""
+        return np.array([[self.fx, 0.0, self.cx], [0.0, self.fy, self.cy], [0.0, 0.0, 1.0]])
+
+    @property
+    def intrinsics(self) -> tuple[float, float, float, float]:
+        """(fx, fy, cx, cy), as compiled code takes them."""
+        return float(self.fx), float(self.fy), float(self.cx), float(self.cy)
+
+    def project(self, points: Array) -> Array:
+        """Points (..., 3) in the optical frame to undistorted pixels (..., 2)."""
+        pixels: Array = points[..., :2] / points[..., 2:] * (self.fx, self.fy) + (self.cx, self.cy)
+        return pixels
+
+    def window(self, rows: range, columns: range) -> Camera:
+        """The pinhole camera whose image is these rows and columns of the undistorted image."""
+        return Camera(
+            len(columns),
+            len(rows),
+            self.fx / columns.step,
+            self.fy / rows.step,
+            (self.cx - columns.start) / columns.step,
+            (self.cy - rows.start) / rows.step,
+        )

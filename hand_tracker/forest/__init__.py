@@ -1,0 +1,1 @@
+"""Depth features, flat trees and mean shift: inference only."""

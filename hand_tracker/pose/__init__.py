@@ -1,0 +1,1 @@
+"""Stage 2: from hand regions to joint proposals."""

@@ -1,0 +1,1 @@
+"""Stage 1: from a depth frame to hand regions."""

@@ -1,0 +1,1 @@
+"""Generated hands and scenes, with their true joints."""

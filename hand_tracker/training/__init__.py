@@ -1,0 +1,1 @@
+"""Builds the shipped models. No stage imports this package."""
