@@ -14,6 +14,8 @@ from hand_tracker.arrays import Array
 from hand_tracker.errors import HandTrackerError
 
 MAX_IMAGE_SIDE = 4096
+DISTORTION_MODELS = ("plumb_bob", "rational_polynomial", "")
+"""Those that use OpenCV's coefficients. Drivers mislabel them or name none, so the count decides between them."""
 
 
 @dataclass(frozen=True)
@@ -47,11 +49,16 @@ class Camera:
 
     @classmethod
     def from_matrix(
-        cls, width: int, height: int, matrix: Sequence[float], distortion: Sequence[float] = ()
+        cls, width: int, height: int, matrix: Sequence[float], distortion: Sequence[float] = (), model: str = ""
     ) -> Camera:
-        """From the nine row-major entries of K, as in `sensor_msgs/CameraInfo`."""
+        """From the nine row-major entries of K, D and the name of its model, as in `sensor_msgs/CameraInfo`."""
         fx, _, cx, _, fy, cy, _, _, _ = map(float, matrix)
         coefficients = tuple(map(float, distortion))
+        if any(coefficients) and model not in DISTORTION_MODELS:
+            raise HandTrackerError(
+                f"the calibration's distortion model is {model!r}: use rectified images, "
+                "or calibrate with plumb_bob or rational_polynomial"
+            )
         return cls(int(width), int(height), fx, fy, cx, cy, coefficients if any(coefficients) else ())
 
     @classmethod
@@ -64,6 +71,7 @@ class Camera:
                 fields["image_height"],
                 fields["camera_matrix"]["data"],
                 fields.get("distortion_coefficients", {}).get("data", ()),
+                fields.get("distortion_model") or "",
             )
         except HandTrackerError as error:
             raise HandTrackerError(f"{path}: {error}") from error
@@ -76,6 +84,32 @@ class Camera:
                 f"{path} is not a ROS calibration file ({' '.join(str(error).split())}): it needs "
                 "image_width, image_height and a camera_matrix with nine numbers under data"
             ) from error
+
+    def to_yaml(self) -> str:
+        """The text of a ROS calibration file."""
+        model, coefficients = self.ros_distortion
+        fields = {
+            "image_width": self.width,
+            "image_height": self.height,
+            "camera_name": "camera",
+            "camera_matrix": _yaml_matrix(self.matrix),
+            "distortion_model": model,
+            "distortion_coefficients": _yaml_matrix(np.array([coefficients])),
+            "rectification_matrix": _yaml_matrix(np.eye(3)),
+            "projection_matrix": _yaml_matrix(self.projection),
+        }
+        return yaml.safe_dump(fields, sort_keys=False, default_flow_style=None, width=1000)
+
+    @property
+    def ros_distortion(self) -> tuple[str, tuple[float, ...]]:
+        """The model's name and D, padded to the five or eight coefficients that ROS tools expect."""
+        model = "rational_polynomial" if len(self.distortion) == 8 else "plumb_bob"
+        return model, (*self.distortion, *[0.0] * (5 - len(self.distortion)))
+
+    @property
+    def projection(self) -> Array:
+        """P, (3, 4)."""
+        return np.hstack([self.matrix, np.zeros((3, 1))])
 
     @property
     def matrix(self) -> Array:
@@ -102,3 +136,7 @@ class Camera:
             (self.cx - columns.start) / columns.step,
             (self.cy - rows.start) / rows.step,
         )
+
+
+def _yaml_matrix(matrix: Array) -> dict[str, object]:
+    return {"rows": matrix.shape[0], "cols": matrix.shape[1], "data": matrix.ravel().tolist()}

@@ -1,0 +1,1 @@
+"""Image folders and bags in; JSON Lines, bags and video out."""

@@ -1,0 +1,41 @@
+"""Reads an image folder: `depth/`, `camera_info.yaml` and, optionally, `color/`."""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from hand_tracker.camera import Camera
+from hand_tracker.errors import HandTrackerError
+from hand_tracker.recordings.frame import Frame, Recording
+from hand_tracker.recordings.images import list_images, read_image, read_rgb
+
+DEPTH_FOLDER, COLOR_FOLDER, CALIBRATION_FILE = "depth", "color", "camera_info.yaml"
+
+
+def read_folder(folder: Path, camera: Camera | None, rate: float) -> Recording:
+    """A depth image takes the colour image of the same name, where that exists and has the same size."""
+    depth_paths = list_images(folder / DEPTH_FOLDER)
+    if not depth_paths:
+        raise HandTrackerError(f"{folder / DEPTH_FOLDER} has no images: fill it with 16-bit PNG files in millimetres")
+    if camera is None and not (folder / CALIBRATION_FILE).exists():
+        raise HandTrackerError(f"{folder} has no {CALIBRATION_FILE}: add one, or give one with --calibration")
+    camera = camera or Camera.from_yaml(folder / CALIBRATION_FILE)
+    color_paths = {path.stem: path for path in list_images(folder / COLOR_FOLDER)}
+    frames = (
+        _read_frame(index / rate, path, color_paths.get(path.stem), camera) for index, path in enumerate(depth_paths)
+    )
+    return Recording(frames, len(depth_paths), rate)
+
+
+def _read_frame(stamp: float, depth_path: Path, color_path: Path | None, camera: Camera) -> Frame:
+    depth = read_image(depth_path, cv2.IMREAD_UNCHANGED)
+    if depth.ndim != 2 or depth.dtype not in (np.uint16, np.float32):
+        raise HandTrackerError(
+            f"{depth_path} is not a depth image: save one channel of 16-bit millimetres or 32-bit float metres"
+        )
+    color = read_rgb(color_path) if color_path else None
+    try:
+        return Frame(stamp, depth, camera, color if color is not None and color.shape[:2] == depth.shape else None)
+    except HandTrackerError as error:
+        raise HandTrackerError(f"{depth_path}: {error}") from error

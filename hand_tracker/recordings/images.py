@@ -1,0 +1,43 @@
+"""Image files."""
+
+import re
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from hand_tracker.arrays import Array
+from hand_tracker.errors import HandTrackerError
+
+SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".pgm", ".ppm", ".bmp")
+
+
+def list_images(folder: Path) -> list[Path]:
+    """The images in a folder, 2 before 10, without hidden files."""
+    paths = (path for path in folder.glob("[!.]*") if path.suffix.lower() in SUFFIXES)
+    return sorted(paths, key=_natural_order)
+
+
+def read_image(path: Path, flags: int) -> Array:
+    """Decodes with OpenCV's `IMREAD_*` flags."""
+    data = np.fromfile(path, np.uint8)
+    image = cv2.imdecode(data, flags) if data.size else None
+    if image is None:
+        raise HandTrackerError(f"{path} is damaged or is not an image: replace or remove it")
+    return image
+
+
+def read_rgb(path: Path) -> Array:
+    """(height, width, 3) uint8."""
+    return cv2.cvtColor(read_image(path, cv2.IMREAD_COLOR), cv2.COLOR_BGR2RGB)
+
+
+def write_image(path: Path, image: Array) -> None:
+    """Encodes by suffix; colour is BGR. Unlike `cv2.imwrite`, a full disk raises."""
+    path.write_bytes(cv2.imencode(path.suffix, image)[1].tobytes())
+
+
+def _natural_order(path: Path) -> list[str | int]:
+    # Splitting on a group alternates text and numbers, so like is always compared with like.
+    parts = re.split(r"(\d+)", path.stem)
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)]

@@ -1,0 +1,58 @@
+"""JSON Lines: tracked hands, and the labels of generated sequences."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from hand_tracker.arrays import Array
+from hand_tracker.errors import HandTrackerError
+from hand_tracker.hand import Hand
+from hand_tracker.synthesis.frame import LabelledFrame
+
+LABELS_FILE = "labels.jsonl"
+DECIMALS = 6
+"""A micrometre: far below any sensor's noise, and half the size of full precision."""
+
+
+def tracks_line(index: int, stamp: float, hands: Iterable[Hand]) -> str:
+    """The line of `hand-tracker track`'s output for one depth frame."""
+    return _line({"frame": index, "stamp": stamp, "hands": [_hand_record(hand) for hand in hands]})
+
+
+def labels_line(index: int, frame: LabelledFrame) -> str:
+    """The line of `labels.jsonl` for one generated frame."""
+    return _line({"frame": index, "stamp": frame.stamp, "side": frame.side, "joints": _rounded(frame.joints)})
+
+
+def _hand_record(hand: Hand) -> dict[str, Any]:
+    return {
+        "id": int(hand.id),
+        "side": hand.side,
+        "confidence": _rounded(hand.confidence),
+        "joints": _rounded(hand.joints),
+        "joint_confidence": _rounded(hand.joint_confidence),
+        "joint_visible": hand.joint_visible.tolist(),
+        "palm": {
+            "position": _rounded(hand.palm_to_camera[:3, 3]),
+            "orientation": _rounded(Rotation.from_matrix(hand.palm_to_camera[:3, :3]).as_quat()),
+        },
+        "palm_velocity": {"linear": _rounded(hand.linear_velocity), "angular": _rounded(hand.angular_velocity)},
+        "joint_angles": _rounded(hand.joint_angles),
+        "number_sign": None,
+    }
+
+
+def _rounded(values: Array | float) -> Any:
+    return np.asarray(values, np.float64).round(DECIMALS).tolist()
+
+
+def _line(record: dict[str, Any]) -> str:
+    try:
+        return json.dumps(record, allow_nan=False) + "\n"
+    except ValueError as error:
+        raise HandTrackerError(
+            f"frame {record['frame']} gave a number that is not finite: this is a bug, please report it"
+        ) from error

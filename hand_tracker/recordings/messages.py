@@ -1,0 +1,72 @@
+"""`sensor_msgs` to arrays and cameras. Messages from rclpy and from rosbags have the same fields, so both work."""
+
+import re
+from typing import Any
+
+import numpy as np
+
+from hand_tracker.arrays import Array
+from hand_tracker.camera import Camera
+from hand_tracker.errors import HandTrackerError
+
+DEPTH_ENCODINGS = {"16UC1": "u2", "mono16": "u2", "32FC1": "f4"}
+"""The NumPy type of a pixel."""
+COLOR_ENCODINGS = {
+    "rgb8": (3, slice(3)),
+    "bgr8": (3, slice(2, None, -1)),
+    "rgba8": (4, slice(3)),
+    "bgra8": (4, slice(2, None, -1)),
+}
+"""The channels of a pixel, and which of them are red, green and blue."""
+
+
+def seconds(stamp: Any) -> float:
+    """A `builtin_interfaces/Time` in seconds."""
+    return float(stamp.sec + stamp.nanosec / 1e9)
+
+
+def depth_from_image(image: Any) -> Array:
+    """(height, width) uint16 millimetres or float32 metres: a view of the message, unless its bytes need swapping."""
+    if image.encoding not in DEPTH_ENCODINGS:
+        raise HandTrackerError(
+            f"the depth image's encoding is {image.encoding!r}: use a topic with {', '.join(DEPTH_ENCODINGS)}"
+        )
+    native = np.dtype(DEPTH_ENCODINGS[image.encoding])
+    stored = native.newbyteorder(">" if image.is_bigendian else "<")
+    pixels = _pixels(image, stored, channels=1)[..., 0]
+    return pixels.view(native) if stored.isnative else pixels.astype(native)
+
+
+def color_from_image(image: Any) -> Array:
+    """(height, width, 3) uint8 RGB: a view of the message, which need not be contiguous."""
+    if image.encoding not in COLOR_ENCODINGS:
+        raise HandTrackerError(
+            f"the colour image's encoding is {image.encoding!r}: use a topic with {', '.join(COLOR_ENCODINGS)}"
+        )
+    channels, rgb = COLOR_ENCODINGS[image.encoding]
+    return _pixels(image, np.dtype(np.uint8), channels)[..., rgb]
+
+
+def is_rectified(topic: str) -> bool:
+    """Whether an image topic is named as undistorted ones are: `image_rect`, `image_rect_raw`, `image_depth_rect`."""
+    return "rect" in re.split("[/_]", topic)
+
+
+def camera_from_info(info: Any, rectified: bool = False) -> Camera:
+    """The camera of a `CameraInfo`'s raw images, or of its rectified ones, to which D no longer applies."""
+    if not rectified:
+        return Camera.from_matrix(info.width, info.height, info.k, info.d, info.distortion_model)
+    projection = np.reshape(info.p, (3, 4))[:, :3]
+    return Camera.from_matrix(info.width, info.height, projection.ravel().tolist() if projection.any() else info.k)
+
+
+def _pixels(image: Any, dtype: np.dtype[Any], channels: int) -> Array:
+    """A (height, width, channels) view that skips the padding at the end of each row."""
+    pixel_bytes = channels * dtype.itemsize
+    if not (0 < image.width * pixel_bytes <= image.step and 0 < image.height * image.step <= len(image.data)):
+        raise HandTrackerError(
+            f"a {image.width}x{image.height} {image.encoding} image with step {image.step} cannot have "
+            f"{len(image.data)} bytes of data: check the driver that publishes it"
+        )
+    strides = (image.step, pixel_bytes, dtype.itemsize)
+    return np.ndarray((image.height, image.width, channels), dtype, image.data, strides=strides)
