@@ -1,0 +1,1 @@
+"""The `hand-tracker` command: one module per subcommand."""

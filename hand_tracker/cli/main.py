@@ -1,0 +1,43 @@
+"""A metric 3D hand skeleton from a depth stream."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from hand_tracker.errors import HandTrackerError
+
+COMMANDS = ("demo", "run", "track", "synth", "train", "train-skin")
+"""Each is a module here with a docstring, `add_arguments(parser)` and `run(args)`, which does its heavy imports."""
+
+INTERRUPTED = 130
+"""What shells report for a command stopped by Ctrl-C."""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Runs one subcommand and returns the exit status."""
+    words = sys.argv[1:] if argv is None else list(argv)
+    # OpenCV would log its own lines ahead of our one-line errors.
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
+    try:
+        args = _parser(words[:1] if words and words[0] in COMMANDS else COMMANDS).parse_args(words)
+        args.subcommand(args)
+    except (HandTrackerError, OSError) as error:
+        print("hand-tracker: error:", *str(error).split(), file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return 0
+
+
+def _parser(commands: Sequence[str]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="hand-tracker", description=__doc__)
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name in commands:
+        module = import_module(f"hand_tracker.cli.{name.replace('-', '_')}")
+        description = module.__doc__ or ""
+        subparser = subparsers.add_parser(name, help=description.partition("\n")[0], description=description)
+        module.add_arguments(subparser)
+        subparser.set_defaults(subcommand=module.run)
+    return parser

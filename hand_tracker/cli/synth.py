@@ -1,0 +1,33 @@
+"""Generate a labelled RGB-D sequence of a moving hand, as a ROS 2 bag or an image folder."""
+
+import argparse
+from pathlib import Path
+
+from hand_tracker.cli.options import between, frame_rate
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("out", type=Path, metavar="OUT", help="A new or empty folder.")
+    parser.add_argument("--format", choices=("bag", "folder"), default="bag", help="Default: %(default)s.")
+    parser.add_argument("--frames", type=between(1, 999_999, int), default=150, help="Default: %(default)s.")
+    parser.add_argument(
+        "--seed", type=between(0, 2**32 - 1, int), default=0, help="Chooses the scene. Default: %(default)s."
+    )
+    parser.add_argument("--side", choices=("left", "right"), default="right", help="Default: %(default)s.")
+    parser.add_argument(
+        "--rate", type=frame_rate, default=30.0, metavar="HZ", help="Frames a second. Default: %(default)s."
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    from tqdm import tqdm
+
+    from hand_tracker.recordings.bag_writer import write_bag
+    from hand_tracker.recordings.folder_writer import write_folder
+    from hand_tracker.synthesis.sequence import KINECT, generate_sequence
+
+    write = write_bag if args.format == "bag" else write_folder
+    sequence = generate_sequence(args.frames, args.seed, KINECT, args.rate, args.side)
+    with tqdm(sequence, desc="Rendering", total=args.frames, unit="frame", leave=False, disable=None) as frames:
+        write(args.out, frames, KINECT)
+    print(f"Wrote {args.out}: {args.frames} labelled frames at {args.rate:g} Hz.")
