@@ -6,6 +6,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import yaml
@@ -49,10 +50,25 @@ class Camera:
 
     @classmethod
     def from_matrix(
-        cls, width: int, height: int, matrix: Sequence[float], distortion: Sequence[float] = (), model: str = ""
+        cls,
+        width: int,
+        height: int,
+        matrix: Sequence[float],
+        distortion: Sequence[float] = (),
+        model: str = "",
+        projection: Sequence[float] | None = None,
     ) -> Camera:
-        """From the nine row-major entries of K, D and the name of its model, as in `sensor_msgs/CameraInfo`."""
-        fx, _, cx, _, fy, cy, _, _, _ = map(float, matrix)
+        """From row-major K, D and the name of its model, as in `sensor_msgs/CameraInfo`.
+
+        Give `projection`, P, for rectified images: D then no longer applies, nor does K unless P is unset.
+        """
+        if projection is not None:
+            distortion = ()
+            if any(map(float, projection)):
+                matrix = np.reshape(projection, (3, 4))[:, :3].ravel().tolist()
+        fx, _, cx, _, fy, cy, *last_row = map(float, matrix)
+        if len(last_row) != 3 or any(last_row[:2]):
+            raise HandTrackerError("the camera matrix must be nine numbers, row by row: fx, 0, cx, 0, fy, cy, 0, 0, 1")
         coefficients = tuple(map(float, distortion))
         if any(coefficients) and model not in DISTORTION_MODELS:
             raise HandTrackerError(
@@ -62,16 +78,17 @@ class Camera:
         return cls(int(width), int(height), fx, fy, cx, cy, coefficients if any(coefficients) else ())
 
     @classmethod
-    def from_yaml(cls, path: str | Path) -> Camera:
-        """From a ROS calibration file, as `camera_calibration` writes it."""
+    def from_yaml(cls, path: str | Path, rectified: bool = False) -> Camera:
+        """From a ROS calibration file, as `camera_calibration` writes it; for its raw or its rectified images."""
         try:
-            fields = yaml.safe_load(Path(path).read_bytes())
+            fields = yaml.safe_load(Path(path).read_bytes()) or {}
             return cls.from_matrix(
                 fields["image_width"],
                 fields["image_height"],
                 fields["camera_matrix"]["data"],
-                fields.get("distortion_coefficients", {}).get("data", ()),
+                _optional_matrix(fields, "distortion_coefficients"),
                 fields.get("distortion_model") or "",
+                _optional_matrix(fields, "projection_matrix") if rectified else None,
             )
         except HandTrackerError as error:
             raise HandTrackerError(f"{path}: {error}") from error
@@ -79,9 +96,12 @@ class Camera:
             raise HandTrackerError(
                 f"cannot read the calibration {path} ({error.strerror}): give a ROS camera_info.yaml"
             ) from error
-        except (yaml.YAMLError, AttributeError, KeyError, TypeError, ValueError) as error:
+        except yaml.YAMLError as error:
+            raise HandTrackerError(f"{path} is not valid YAML ({_yaml_problem(error)}): correct it") from error
+        except (KeyError, OverflowError, TypeError, ValueError) as error:
+            cause = f"it lacks {error}" if isinstance(error, KeyError) else error
             raise HandTrackerError(
-                f"{path} is not a ROS calibration file ({' '.join(str(error).split())}): it needs "
+                f"{path} is not a ROS calibration file ({cause}): it needs "
                 "image_width, image_height and a camera_matrix with nine numbers under data"
             ) from error
 
@@ -140,3 +160,13 @@ class Camera:
 
 def _yaml_matrix(matrix: Array) -> dict[str, object]:
     return {"rows": matrix.shape[0], "cols": matrix.shape[1], "data": matrix.ravel().tolist()}
+
+
+def _optional_matrix(fields: dict[str, Any], name: str) -> Sequence[float]:
+    return (fields[name]["data"] or ()) if fields.get(name) else ()
+
+
+def _yaml_problem(error: yaml.YAMLError) -> str:
+    if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
+        return f"near line {error.problem_mark.line + 1}: {error.problem}"
+    return " ".join(str(error).split())

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 from hand_tracker.camera import Camera
 from hand_tracker.recordings.bag import CAMERA_INFO, IMAGE, Bag
@@ -20,14 +21,16 @@ class Topics:
     color: str | None = None
 
 
-def read_bag(bag: Bag, camera: Camera | None, named: Topics) -> Recording:
-    """A given `camera` takes the place of the bag's calibration."""
+def read_bag(bag: Bag, calibration: str | Path | None, named: Topics) -> Recording:
+    """A `calibration` file takes the place of the bag's `CameraInfo`."""
     image_counts = bag.topics(IMAGE)
     images = {topic: bag.first(topic) for topic in image_counts}
     depth_topic = choose_depth(images, named.depth)
     color_topic = choose_color(images, named.color, images[depth_topic])
     info_topic = None
-    if camera is None:
+    if calibration:
+        camera = Camera.from_yaml(calibration, is_rectified(depth_topic))
+    else:
         infos = {topic: bag.first(topic) for topic in bag.topics(CAMERA_INFO)}
         info_topic = choose_info(infos, named.info, depth_topic, images[depth_topic])
         # Read ahead, so that depth recorded before the first calibration is tracked too.

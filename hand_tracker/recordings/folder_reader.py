@@ -13,14 +13,14 @@ from hand_tracker.recordings.images import list_images, read_image, read_rgb
 DEPTH_FOLDER, COLOR_FOLDER, CALIBRATION_FILE = "depth", "color", "camera_info.yaml"
 
 
-def read_folder(folder: Path, camera: Camera | None, rate: float) -> Recording:
+def read_folder(folder: Path, calibration: str | Path | None, rate: float) -> Recording:
     """A depth image takes the colour image of the same name, where that exists and has the same size."""
     depth_paths = list_images(folder / DEPTH_FOLDER)
     if not depth_paths:
         raise HandTrackerError(f"{folder / DEPTH_FOLDER} has no images: fill it with 16-bit PNG files in millimetres")
-    if camera is None and not (folder / CALIBRATION_FILE).exists():
+    if not calibration and not (folder / CALIBRATION_FILE).exists():
         raise HandTrackerError(f"{folder} has no {CALIBRATION_FILE}: add one, or give one with --calibration")
-    camera = camera or Camera.from_yaml(folder / CALIBRATION_FILE)
+    camera = Camera.from_yaml(calibration or folder / CALIBRATION_FILE)
     color_paths = {path.stem: path for path in list_images(folder / COLOR_FOLDER)}
     frames = (
         _read_frame(index / rate, path, color_paths.get(path.stem), camera) for index, path in enumerate(depth_paths)

@@ -54,10 +54,8 @@ def is_rectified(topic: str) -> bool:
 
 def camera_from_info(info: Any, rectified: bool = False) -> Camera:
     """The camera of a `CameraInfo`'s raw images, or of its rectified ones, to which D no longer applies."""
-    if not rectified:
-        return Camera.from_matrix(info.width, info.height, info.k, info.d, info.distortion_model)
-    projection = np.reshape(info.p, (3, 4))[:, :3]
-    return Camera.from_matrix(info.width, info.height, projection.ravel().tolist() if projection.any() else info.k)
+    projection = info.p if rectified else None
+    return Camera.from_matrix(info.width, info.height, info.k, info.d, info.distortion_model, projection)
 
 
 def _pixels(image: Any, dtype: np.dtype[Any], channels: int) -> Array:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from hand_tracker.camera import Camera
 from hand_tracker.errors import HandTrackerError
 from hand_tracker.recordings.bag import Bag
 from hand_tracker.recordings.bag_reader import Topics, read_bag
@@ -23,16 +22,15 @@ def open_source(
     path, topics = Path(path), topics or Topics()
     if not path.exists():
         raise HandTrackerError(f"{path} does not exist: give an image folder or a ROS 2 bag")
-    camera = Camera.from_yaml(calibration) if calibration else None
     if (path / DEPTH_FOLDER).is_dir():
         if topics != Topics():
             raise HandTrackerError(f"{path} is an image folder, which has no topics: leave the topic options out")
-        yield read_folder(path, camera, rate or DEFAULT_RATE_HZ)
+        yield read_folder(path, calibration, rate or DEFAULT_RATE_HZ)
     elif (path / "metadata.yaml").exists() or path.suffix in (".mcap", ".db3"):
         if rate is not None:
             raise HandTrackerError(f"{path} is a bag, whose frames have stamps of their own: leave --rate out")
         with closing(Bag(path)) as bag:
-            yield read_bag(bag, camera, topics)
+            yield read_bag(bag, calibration, topics)
     elif path.suffix == ".bag":
         raise HandTrackerError(f"{path} is a ROS 1 bag: convert it with `rosbags-convert --src {path} --dst FOLDER`")
     else:
