@@ -1,0 +1,48 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from hand_tracker import Hand, HandTrackerError
+from hand_tracker.recordings.jsonl import tracks_line
+
+QUARTER_TURN_ABOUT_Z = np.array([[0, -1, 0, 0.1], [1, 0, 0, 0.2], [0, 0, 1, 0.5], [0, 0, 0, 1]])
+HAND = Hand(
+    id=np.int64(3),
+    side="left",
+    confidence=np.float32(0.9),
+    joints=np.full((21, 3), 0.1, np.float32),
+    joint_confidence=np.full(21, 0.5),
+    joint_visible=np.arange(21) < 2,
+    palm_to_camera=QUARTER_TURN_ABOUT_Z,
+    linear_velocity=np.array([1.0, 0, 0]),
+    angular_velocity=np.array([0, 2.0, 0]),
+    joint_angles=np.empty(0),
+)
+
+
+def test_a_frame_without_hands_still_has_its_line():
+    assert tracks_line(4, 0.5, []) == '{"frame": 4, "stamp": 0.5, "hands": []}\n'
+
+
+def test_a_hand():
+    assert json.loads(tracks_line(0, 0.0, [HAND]))["hands"] == [
+        {
+            "id": 3,
+            "side": "left",
+            "confidence": 0.9,
+            "joints": [[0.1, 0.1, 0.1]] * 21,
+            "joint_confidence": [0.5] * 21,
+            "joint_visible": [True] * 2 + [False] * 19,
+            "palm": {"position": [0.1, 0.2, 0.5], "orientation": [0, 0, 0.707107, 0.707107]},
+            "palm_velocity": {"linear": [1, 0, 0], "angular": [0, 2, 0]},
+            "joint_angles": [],
+            "number_sign": None,
+        }
+    ]
+
+
+def test_nan_is_never_written():
+    with pytest.raises(HandTrackerError, match="frame 7 gave a number that is not finite"):
+        tracks_line(7, 0.0, [replace(HAND, joints=np.full((21, 3), np.nan))])
