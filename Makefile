@@ -1,0 +1,30 @@
+# Everything here runs in .venv, which has its own ROS 2 on x86_64 Linux. A sourced ROS install is kept out of it.
+unexport AMENT_PREFIX_PATH CMAKE_PREFIX_PATH COLCON_PREFIX_PATH LD_LIBRARY_PATH PYTHONPATH RMW_IMPLEMENTATION ROS_DISTRO
+
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+ifneq ($(shell uname -sm),Linux x86_64)
+DEMO_OPTIONS := --without-ros
+endif
+
+.PHONY: install demo test lint
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml setup.py CMakeLists.txt $(wildcard msg/*.msg)
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[ros,dev]"
+	touch $@
+
+demo: install
+	$(BIN)/hand-tracker demo $(DEMO_OPTIONS)
+
+test: install
+	$(BIN)/pytest
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
