@@ -20,8 +20,10 @@ def list_images(folder: Path) -> list[Path]:
 
 def read_image(path: Path, flags: int) -> Array:
     """Decodes with OpenCV's `IMREAD_*` flags."""
-    data = np.fromfile(path, np.uint8)
-    image = cv2.imdecode(data, flags) if data.size else None
+    data = path.read_bytes()
+    # libpng would print a line of its own about a PNG that lacks its last chunk.
+    cut_off = not data or (data.startswith(b"\x89PNG") and data.rfind(b"IEND") < 0)
+    image = None if cut_off else cv2.imdecode(np.frombuffer(data, np.uint8), flags)
     if image is None:
         raise HandTrackerError(f"{path} is damaged or is not an image: replace or remove it")
     return image

@@ -22,7 +22,7 @@ def fail(capfd):
 
     def run(*words):
         assert main([str(word) for word in words]) == 1
-        line = capfd.readouterr().err.splitlines()[-1]
+        (line,) = capfd.readouterr().err.splitlines()
         assert line.startswith("hand-tracker: error: ")
         return line
 

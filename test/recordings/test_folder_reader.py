@@ -68,12 +68,13 @@ def test_a_wrong_image_is_named(folder, pixels, message):
         read_all(folder)
 
 
-@pytest.mark.parametrize("length", [0, 200])
-def test_a_cut_off_image_is_named(folder, length):
+@pytest.mark.parametrize("length", [0, 200, -20])
+def test_a_cut_off_image_is_named_by_us_alone(folder, length, capfd):
     path = folder / "depth/000002.png"
     path.write_bytes(path.read_bytes()[:length])
     with pytest.raises(HandTrackerError, match=r"000002\.png is damaged"):
         read_all(folder)
+    assert capfd.readouterr().err == ""
 
 
 def test_what_is_not_a_recording(folder, tmp_path):
