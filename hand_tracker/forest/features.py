@@ -1,0 +1,35 @@
+"""The depth-difference feature (Poudel's equation 1), and the patch that it reads.
+
+A patch is 96x96 uint8. It is resampled to a fixed size of pixel at the hand, which is the equation's division
+by depth, done once for all features.
+"""
+
+import numpy as np
+
+from hand_tracker.arrays import Array
+from hand_tracker.compiled import helper
+
+PATCH_SIDE = 96
+PIXEL_SIZE = 0.003
+DEPTH_STEP = 0.0015
+"""Metres for each grey level."""
+MIDDLE_DEPTH = 100
+"""The level of the patch's origin."""
+BACKGROUND = 255
+
+LARGEST_DIFFERENCE = round(0.25 / DEPTH_STEP)
+"""The paper's limit of 25 cm."""
+
+
+@helper
+def _probe(image: Array, row: int, column: int) -> int:
+    # Unsigned, so that one comparison covers both ends and the index needs no check for negatives.
+    r, c = np.uint64(row), np.uint64(column)
+    return np.int64(image[r, c]) if r < PATCH_SIDE and c < PATCH_SIDE else BACKGROUND  # type: ignore[return-value]
+
+
+@helper
+def depth_difference(image: Array, row: int, column: int, u_row: int, u_column: int, v_row: int, v_column: int) -> int:
+    """Equation 1 at a pixel, for the offsets u and v."""
+    difference = _probe(image, row + u_row, column + u_column) - _probe(image, row + v_row, column + v_column)
+    return min(max(difference, -LARGEST_DIFFERENCE), LARGEST_DIFFERENCE)

@@ -1,0 +1,74 @@
+"""A checked depth frame, from which the search takes small windows instead of touching every pixel."""
+
+import math
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from hand_tracker.arrays import Array
+from hand_tracker.camera import Camera
+from hand_tracker.errors import HandTrackerError
+from hand_tracker.geometry import Vector
+
+
+class DepthFrame:
+    """Readings outside `nearest` to `farthest` metres count as missing."""
+
+    def __init__(self, depth: Array, camera: Camera, nearest: float = 0.05, farthest: float = 10.0) -> None:
+        depth = np.asarray(depth)
+        if depth.shape != (camera.height, camera.width):
+            raise HandTrackerError(
+                f"the depth image has shape {depth.shape} but the calibration is for {camera.width}x{camera.height}: "
+                "give one channel, and the calibration of this stream"
+            )
+        if depth.dtype.kind != "f" and depth.dtype.str[1:] != "u2":
+            raise HandTrackerError(f"the depth image is {depth.dtype}: give uint16 millimetres or float metres")
+        self.camera = camera
+        self._depth, self._range_mm = depth, (1000 * nearest, 1000 * farthest)
+
+    def whole(self, spacing: float) -> tuple[Array, Camera]:
+        """The whole frame, with pixels about `spacing` radians apart."""
+        step = self._step(spacing)
+        return self._window(range(0, self.camera.height, step), range(0, self.camera.width, step))
+
+    def around(self, center: Vector, half_width: float, spacing: float) -> tuple[Array, Camera]:
+        """A window `half_width` metres to each side of a point, with pixels about `spacing` metres apart there."""
+        x, y, z = center
+        camera, step = self.camera, self._step(spacing / z)
+
+        def span(middle: float, focal: float, principal: float, size: int) -> range:
+            half = half_width * math.hypot(middle, z) / z
+            first, last = (int((middle + side) / z * focal + principal) for side in (-half, half))
+            first = min(max(first, 0), size - 1)
+            return range(first, min(max(last, first) + 1, size), step)
+
+        return self._window(span(y, camera.fy, camera.cy, camera.height), span(x, camera.fx, camera.cx, camera.width))
+
+    def _step(self, spacing: float) -> int:
+        return max(1, round(spacing * max(self.camera.fx, self.camera.fy)))
+
+    def _window(self, rows: range, columns: range) -> tuple[Array, Camera]:
+        """Undistorted uint16 millimetres, and their camera."""
+        part = np.s_[rows.start : rows.stop : rows.step, columns.start : columns.stop : columns.step]
+        if self.camera.distortion:
+            source_rows, source_columns, seen = (table[part] for table in _undistortion(self.camera))
+            depth = np.where(seen, self._depth[source_rows, source_columns], 0)
+        else:
+            depth = self._depth[part]
+        if depth.dtype.kind == "f":
+            depth = np.rint(depth.clip(0, 60).astype(np.float32) * 1000)
+        valid = (depth >= self._range_mm[0]) & (depth <= self._range_mm[1])  # false for NaN
+        return np.where(valid, depth, 0).astype(np.uint16, order="C"), self.camera.window(rows, columns)
+
+
+@lru_cache(maxsize=2)
+def _undistortion(camera: Camera) -> tuple[Array, Array, Array]:
+    """For each undistorted pixel: the row and column that the lens puts it on, and whether that is in the image."""
+    size = (camera.width, camera.height)
+    maps = cv2.initUndistortRectifyMap(
+        camera.matrix, np.array(camera.distortion), np.eye(3), camera.matrix, size, cv2.CV_32FC1
+    )
+    columns, rows = np.rint(maps)
+    seen = (rows >= 0) & (rows < camera.height) & (columns >= 0) & (columns < camera.width)
+    return np.where(seen, rows, 0).astype(np.int16), np.where(seen, columns, 0).astype(np.int16), seen

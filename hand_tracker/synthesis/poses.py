@@ -1,0 +1,118 @@
+"""Hand poses: Poudel's families (section 4), everyday shapes and free poses, all without self-collision."""
+
+import numpy as np
+
+from hand_tracker.anatomy.chain import LOWER_LIMITS, UPPER_LIMITS, pose_chain
+from hand_tracker.anatomy.inverse import reach
+from hand_tracker.anatomy.joints import JOINT_COUNT
+from hand_tracker.arrays import Array
+from hand_tracker.compiled import kernel
+from hand_tracker.geometry import along_segment
+
+# Thumb first. s: straight, b: bent into the palm, c: curved as far as the other c's, h: hooked,
+# p: pinching with the other p's, f: free within its limits, ?: straight or bent, *: anything but pinching.
+FAMILIES = {
+    "spread": "sssss",
+    "grasp": "ccccc",
+    "one": "bsbbb",
+    "two": "bssbb",
+    "three": "bsssb",
+    "four": "bssss",
+    "point": "csbbb",
+    "shoot": "ssbbb",
+    "fist": "bbbbb",
+    "counting": "?????",
+    "pinch": "ppsss",
+    "closed pinch": "ppccc",
+    "three-finger pinch": "ppp??",
+    "middle pinch": "pspss",
+    "ring pinch": "pssps",
+    "little pinch": "psssp",
+    "mixed": "*****",
+    "free": "fffff",
+}
+_SHARES = np.array([4, 5, 1, 1, 1, 1, 1, 1, 1.5, 4, 1.5, 1, 0.5, 0.5, 0.5, 0.5, 4, 2])
+
+_SPREADS = np.radians([[-3, 1, 1, 2], [17, 2, -13, -32]])  # fingers together, and wide apart
+_STRAIGHT, _BENT, _HOOKED = np.radians([[0, 4, 2], [76, 98, 55], [8, 85, 55]])
+_THUMB_TIP = 4
+
+
+def random_pose(rng: np.random.Generator, shape: Array, family: str | None = None) -> Array:
+    """Angles (21,) of one of `FAMILIES`, or of any."""
+    code = FAMILIES[family] if family else list(FAMILIES.values())[rng.choice(len(_SHARES), p=_SHARES / _SHARES.sum())]
+    while True:
+        states = [c if c not in "?*" else "sbcsbhf"[rng.integers(2 if c == "?" else 7)] for c in code]
+        for _ in range(8):  # retry the same fingers, so that shapes that collide easily do not become rare
+            angles = _draw(rng, shape, states)
+            if not collides(pose_chain(shape, angles)[0]):
+                return angles
+
+
+def _draw(rng: np.random.Generator, shape: Array, states: list[str]) -> Array:
+    angles = rng.uniform(LOWER_LIMITS, UPPER_LIMITS)
+    fingers, noise = angles[5:].reshape(4, 4), rng.normal(size=(4, 4))
+    curve = rng.uniform((0.0, 0.1, 0.1), (0.9, 0.85, 0.8)) * rng.uniform(0.4, 1.0) * _BENT
+    apart, lean = rng.random(), rng.normal(2, 7) * np.pi / 180
+    for finger, state, jitter, together, wide in zip(fingers, states[1:], noise, *_SPREADS, strict=True):
+        if state == "s":
+            finger[1:] = _STRAIGHT + (lean, 0, 0) + jitter[1:] * (0.11, 0.08, 0.07)
+        elif state == "b":
+            finger[1:] = _BENT - (2 * abs(lean), 0, 0) + jitter[1:] * (0.15, 0.14, 0.25)
+        elif state == "c":
+            finger[1:] = curve + jitter[1:] * 0.12
+        elif state in "hp":
+            finger[1:] = (_HOOKED if state == "h" else curve + 0.3) + jitter[1:] * 0.2
+        else:
+            finger[3] = 0.6 * finger[2] + 0.2 * jitter[3]  # one tendon bends both
+        finger[0] = (together + apart * (wide - together) + 0.05 * jitter[0]) * max(0.25, 1 - finger[1] / 1.3)
+    if states[0] in "sc":
+        lowest, highest = ((-10, -18, -12, -10, -20), (35, 22, 8, 22, 20))
+        if states[0] == "c":
+            lowest, highest = ((0, -5, -12, 0, 0), (50, 35, 12, 35, 50))
+        angles[:5] = np.radians(rng.uniform(lowest, highest))
+    angles = angles.clip(LOWER_LIMITS, UPPER_LIMITS)
+    return _close_thumb(rng, shape, angles, states) if states[0] in "bp" else angles
+
+
+def _close_thumb(rng: np.random.Generator, shape: Array, angles: Array, states: list[str]) -> Array:
+    """Bring the thumb to the pinching fingertips, or lay it on the bent fingers, or fold it across the palm."""
+    angles[:5] = np.radians((25, 25, 0, 25, 25)) + rng.normal(0, 0.15, 5)
+    targets, frames, _ = pose_chain(shape, angles)
+    weights = np.ones(JOINT_COUNT)
+    weights[2:4] = 0
+    pinching = [4 * digit + 4 for digit in range(1, 5) if states[digit] == "p"]
+    bent = [4 * digit + 2 for digit in range(1, 4) if states[digit] == "b"]
+    if pinching:
+        meeting = 0.3 * targets[_THUMB_TIP] + 0.7 * targets[pinching].mean(axis=0)
+        for tip in (_THUMB_TIP, *pinching):
+            away = targets[tip] - meeting
+            targets[tip] = meeting + away / np.linalg.norm(away) * rng.uniform(0.003, 0.012)
+            weights[tip - 2 : tip] = 0
+    elif bent:
+        pip = bent[rng.integers(min(2, len(bent)))]
+        beside = pip == 6 and rng.random() < 0.5
+        outward = frames[pip][:, 1 if beside else 2]
+        targets[_THUMB_TIP] = targets[pip] + rng.random() * (targets[pip + 1] - targets[pip]) + 0.018 * outward
+    else:
+        targets[_THUMB_TIP] = shape[rng.choice((9, 13, 17))] + rng.uniform((-0.02, 0, -0.04), (0.005, 0.01, -0.018))
+    return reach(shape, np.eye(4), angles, targets, weights, 6)[1]
+
+
+@kernel
+def collides(joints: Array) -> bool:
+    """Whether, in the palm frame, a digit's two outer bones pass through another digit or the palm."""
+    palm_length = joints[9, 0] - joints[0, 0]
+    for end in range(1, JOINT_COUNT):
+        if (end - 1) % 4 < 2:
+            continue
+        for share in (0.0, 0.4, 0.8):
+            point = joints[end - 1] + share * (joints[end] - joints[end - 1])
+            for other in range(1, JOINT_COUNT):
+                start = 0 if other % 4 == 1 else other - 1
+                if (other - 1) // 4 != (end - 1) // 4:
+                    if along_segment(point, joints[start], joints[other])[1] < 0.145 * palm_length:
+                        return True
+    return False
+
+
