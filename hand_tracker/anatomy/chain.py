@@ -83,3 +83,16 @@ def flat_shape(joints: Array) -> Array:
 def hand_length(shape: Array) -> float:
     """From the wrist to the tip of the middle finger."""
     return math.dist(shape[0], shape[12])
+
+
+def _average_shape() -> Array:
+    bases = np.array([[-22, 20, -3], [42, 23, -4], [43, 0, 0], [37, -21, 0], [29, -37, -4]])
+    lengths = np.array([[41, 38, 29], [38, 23, 26], [43, 27, 26], [39, 24, 26], [30, 16, 20]])
+    yaw, pitch, _ = _DIGIT_TURNS.T
+    directions = np.c_[np.cos(yaw) * np.cos(pitch), np.sin(yaw) * np.cos(pitch), -np.sin(pitch)]
+    digits = bases[:, None] + np.c_[np.zeros(5), lengths.cumsum(axis=1)][..., None] * directions[:, None]
+    return np.vstack([(-43, 0, 0), digits.reshape(-1, 3)]) / 1000
+
+
+AVERAGE_SHAPE = _average_shape()
+"""Of the generated hands: 182 mm long."""

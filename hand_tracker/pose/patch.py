@@ -25,15 +25,17 @@ class Patch:
     distance: float
     """From the camera to the origin."""
 
+    def mirrored(self) -> "Patch":
+        """Flipped left to right, which shows a left hand as a right one."""
+        return Patch(np.ascontiguousarray(self.image[:, ::-1]), self.to_camera * (-1, 1, 1, 1), self.distance)
 
-def cut_patch(region: Region, center: Array, roll: float = 0.0, mirrored: bool = False) -> Patch:
+
+def cut_patch(region: Region, center: Array, roll: float = 0.0) -> Patch:
     """Look straight at `center`, so that a hand looks the same anywhere in the image.
 
-    The virtual camera turns by `roll` about its line of sight. A mirrored patch shows a left hand as a right one.
+    The virtual camera turns by `roll` about its line of sight.
     """
     rotation = looking_at(center) @ euler_zyx(roll, 0.0, 0.0)
-    if mirrored:
-        rotation[:, 0] *= -1
     distance = math.hypot(*center)
     image = _resample(region.depth_mm, region.camera.intrinsics, rotation, distance)
     return Patch(image, rigid(rotation, center), distance)

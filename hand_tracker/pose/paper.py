@@ -1,0 +1,65 @@
+"""`method: paper`: the joint-vote forest on the region as it was found, once for each side."""
+
+import math
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from hand_tracker.arrays import Array
+from hand_tracker.geometry import apply
+from hand_tracker.hand import Side
+from hand_tracker.models.archive import load_archive
+from hand_tracker.pose.joint_votes import JointVoteForest, hand_share, vote_for_joints
+from hand_tracker.pose.patch import cut_patch
+from hand_tracker.pose.proposals import Proposals
+from hand_tracker.segmentation.region import Region
+
+FILE_NAME, KIND = "paper.npz", "joint votes"
+
+_GLANCE_PIXELS, _LEAST_HAND_SHARE = 32, 0.55  # a region that fails this glance is not worth the votes
+_SIDE_GAIN = 10.0
+
+
+def hand_cues(forest: JointVoteForest, image: Array, scores: Array) -> Array:
+    """What tells a hand from clutter, (3,): a constant, the leaves' verdict, and how well the votes agree."""
+    share = min(max(hand_share(forest, image, 128), 0.01), 0.99)
+    return np.array([1.0, math.log(share / (1 - share)), _agreement(scores)])
+
+
+def _agreement(scores: Array) -> float:
+    return math.log(float(scores[:, 0].mean()) + 1e-4)
+
+
+class PaperModel(NamedTuple):
+    """The forest, and the weights (3,) that turn `hand_cues` into log odds."""
+
+    forest: JointVoteForest
+    cue_weights: Array
+
+    @classmethod
+    def load(cls, folder: Path) -> "PaperModel":
+        """From a folder of models."""
+        archive = load_archive(folder / FILE_NAME, KIND)
+        return cls(JointVoteForest.read(archive), archive.array("cue_weights", np.float64, (3,)))
+
+    def arrays(self) -> dict[str, Array]:
+        """What `load` reads."""
+        return self.forest.arrays() | {"cue_weights": self.cue_weights}
+
+    def propose(self, region: Region, thorough: bool = False) -> list[Proposals]:
+        """For both sides, or nothing for a region that is plainly no hand (unless `thorough`)."""
+        right = cut_patch(region, region.center)
+        if not thorough and hand_share(self.forest, right.image, _GLANCE_PIXELS) < _LEAST_HAND_SHARE:
+            return []
+        patches = (right, right.mirrored())
+        votes = [vote_for_joints(self.forest, patch.image, patch.distance) for patch in patches]
+        evidence = _SIDE_GAIN * (_agreement(votes[0][1]) - _agreement(votes[1][1]))
+        better = int(evidence < 0)
+        log_odds = float(self.cue_weights @ hand_cues(self.forest, patches[better].image, votes[better][1]))
+        confidence = (1 + math.tanh(log_odds / 2)) / 2
+        sides: tuple[Side, Side] = ("right", "left")
+        return [
+            Proposals(region, side, confidence, sign * evidence, apply(patch.to_camera, modes).astype("f4"), scores)
+            for side, sign, patch, (modes, scores) in zip(sides, (1, -1), patches, votes, strict=True)
+        ]
