@@ -26,9 +26,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (HandTrackerError, OSError) as error:
         print("hand-tracker: error:", *str(error).split(), file=sys.stderr)
         return 1
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, SystemError) as error:
+        if not _is_interrupt(error):
+            raise
         return INTERRUPTED
     return 0
+
+
+def _is_interrupt(error: BaseException | None) -> bool:
+    """Ctrl-C during compiled code surfaces as the cause of a `SystemError`, or of several."""
+    return error is not None and (isinstance(error, KeyboardInterrupt) or _is_interrupt(error.__cause__))
 
 
 def _parser(commands: Sequence[str]) -> argparse.ArgumentParser:
