@@ -21,7 +21,7 @@ install(
   DIRECTORY ${PROJECT_NAME}
   DESTINATION "${site_packages}"
   FILES_MATCHING
-  REGEX "\\.(py|npz|csv|xml)$"
+  REGEX "\\.(py|npz|csv)$"
   REGEX "/(__pycache__|msg)$" EXCLUDE
 )
 install(DIRECTORY config launch DESTINATION share/${PROJECT_NAME})

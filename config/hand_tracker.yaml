@@ -1,0 +1,30 @@
+# The defaults of all three nodes; each takes the parameters that it declares. Copy this file, and pass the copy
+# as config:= to a launch file or as --config to `hand-tracker run`.
+/**:
+  ros__parameters:
+    # Driver whose topic names to use. (default, kinect)
+    camera: "default"
+    # Depth image topic, or the namespace above it; empty for the camera's.
+    depth_topic: ""
+    # The depth image's calibration; empty to look next to the image.
+    camera_info_topic: ""
+    # Colour image registered to the depth; empty for the camera's.
+    color_topic: ""
+    # Whether skin colour helps to find the hand.
+    use_color: true
+    # Which hand the skeleton topic follows. (any, left, right)
+    side: "any"
+    # Which pipeline estimates the pose. (paper)
+    method: "paper"
+    # Folder written by `hand-tracker train`; empty for the shipped models.
+    model: ""
+    # Most hands reported at once. (1 to 4)
+    max_hands: 1
+    # Depth readings nearer than this are ignored, in metres. (0.05 to 5.0)
+    min_distance: 0.15
+    # Hands are not looked for beyond this depth, in metres. (0.1 to 5.0)
+    max_distance: 1.5
+    # File written by `hand-tracker train-skin`; empty for the Jones-Rehg model.
+    skin_model: ""
+    # Confidence that a hand must reach before it is reported. (0.0 to 1.0)
+    min_confidence: 0.5

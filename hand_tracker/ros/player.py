@@ -1,0 +1,104 @@
+"""Both ends of the nodes: a camera that publishes given frames, and a listener. For the demo, tests and benchmarks."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+from rclpy.context import Context
+from rclpy.duration import Duration
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node
+from rclpy.qos import QoSProfile
+from sensor_msgs.msg import CameraInfo, Image
+
+from hand_tracker.errors import HandTrackerError
+from hand_tracker.msg import HandSkeletonArray
+from hand_tracker.recordings.bag import TYPES
+from hand_tracker.recordings.bag_writer import (
+    COLOR_TOPIC,
+    DEPTH_TOPIC,
+    INFO_TOPIC,
+    header_message,
+    image_message,
+    info_message,
+)
+from hand_tracker.recordings.frame import Frame
+from hand_tracker.recordings.messages import seconds
+
+TIMEOUT_SECONDS = 180.0
+"""Allows for Numba compiling all three stages at once on a slow machine."""
+CAMERA_TOPICS = {INFO_TOPIC: CameraInfo, COLOR_TOPIC: Image, DEPTH_TOPIC: Image}
+"""In the order in which they are sent."""
+
+
+def frame_messages(frame: Frame) -> dict[str, Any]:
+    """A frame with uint16 depth as rosbags messages, by topic."""
+    header = header_message(frame.stamp)
+    messages = {INFO_TOPIC: info_message(header, frame.camera)}
+    if frame.color is not None:
+        messages[COLOR_TOPIC] = image_message(header, frame.color, "rgb8")
+    messages[DEPTH_TOPIC] = image_message(header, frame.depth, "16UC1")
+    return messages
+
+
+class Player(Node):
+    """`check` is called while waiting, and raises if waiting has become pointless."""
+
+    def __init__(self, context: Context, namespace: str, check: Callable[[], None]) -> None:
+        super().__init__("player", namespace=namespace, context=context)
+        self._check = check
+        self._executor = SingleThreadedExecutor(context=context)
+        self._executor.add_node(self)
+        self._camera: dict[str, Any] = {}
+        self.received: list[HandSkeletonArray] = []
+        """Every message of the `hands` topic."""
+        self.arrivals: dict[float, tuple[float, HandSkeletonArray]] = {}
+        """By stamp: when its first message came, on the monotonic clock, and that message."""
+        self.create_subscription(HandSkeletonArray, "hands", self._on_hands, 1000)
+
+    def start_camera(self, renamed: dict[str, str] | None = None, qos: QoSProfile | int = 5) -> None:
+        """Advertises `CAMERA_TOPICS` inside the namespace, except as `renamed`, and waits for their subscribers."""
+        for publisher in self._camera.values():
+            self.destroy_publisher(publisher)
+        names = {topic: topic.lstrip("/") for topic in CAMERA_TOPICS} | (renamed or {})
+        self._camera = {
+            topic: self.create_publisher(CAMERA_TOPICS[topic], name, qos) for topic, name in names.items() if name
+        }
+        self.wait_for(lambda: all(p.get_subscription_count() for p in self._camera.values()), "the nodes to start")
+
+    def send(self, messages: dict[str, Any]) -> None:
+        """Publishes rosbags messages, keyed as in `CAMERA_TOPICS`."""
+        for topic, message in messages.items():
+            self._camera[topic].publish(bytes(TYPES.serialize_cdr(message, message.__msgtype__)))
+
+    def track(self, frame: Frame) -> HandSkeletonArray:
+        """Sends a frame and waits for its result: lockstep, in which nothing is dropped however slow the machine."""
+        messages = frame_messages(frame)
+        depth = messages.pop(DEPTH_TOPIC)
+        stamp = seconds(depth.header.stamp)
+        self.arrivals.pop(stamp, None)
+        self.send(messages)
+        if COLOR_TOPIC in messages:
+            # Depth never waits for colour, so it must not overtake it.
+            self.wait_for(lambda: self._camera[COLOR_TOPIC].wait_for_all_acked(Duration(seconds=1)), "the colour image")
+        self.send({DEPTH_TOPIC: depth})
+        self.wait_for(lambda: stamp in self.arrivals, f"the frame stamped {stamp:.3f}")
+        return self.arrivals[stamp][1]
+
+    def wait_for(self, condition: Callable[[], Any], what: str) -> None:
+        """Listens until `condition` holds."""
+        deadline = time.monotonic() + TIMEOUT_SECONDS
+        while not condition():
+            self._check()
+            if time.monotonic() > deadline:
+                raise HandTrackerError(f"waited {TIMEOUT_SECONDS:.0f} s for {what}: check that UDP works on localhost")
+            self._executor.spin_once(timeout_sec=0.05)
+
+    def listen_until(self, moment: float) -> None:
+        """Listens until this time on the monotonic clock."""
+        while (remaining := moment - time.monotonic()) > 0:
+            self._executor.spin_once(timeout_sec=remaining)
+
+    def _on_hands(self, message: HandSkeletonArray) -> None:
+        self.received.append(message)
+        self.arrivals.setdefault(seconds(message.header.stamp), (time.monotonic(), message))

@@ -1,0 +1,49 @@
+"""Runs some of the nodes in this process until it is told to stop."""
+
+import signal
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, suppress
+from importlib import import_module
+from typing import Any
+
+import rclpy
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.signals import SignalHandlerOptions
+
+from hand_tracker.errors import HandTrackerError
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
+
+def serve(nodes: Sequence[str], overrides: Mapping[str, Any], ros_arguments: Sequence[str]) -> None:
+    """`nodes` are names from `parameters.NODES`. Ctrl-C and SIGTERM make this return."""
+    stop_requests: list[int] = []
+    for number in STOP_SIGNALS:
+        signal.signal(number, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), ExitStack() as cleanup:
+        _start_ros(ros_arguments)
+        cleanup.callback(rclpy.shutdown)
+        executor = SingleThreadedExecutor()
+        for name in nodes:
+            # Imported by name, so that a process loads only its own stages.
+            node = getattr(import_module(f"hand_tracker.ros.{name}"), name.title().replace("_", ""))(overrides)
+            cleanup.callback(node.destroy_node)
+            executor.add_node(node)
+        # From here on a signal lets the frame finish. The nodes' graph timers wake the loop while no frames come.
+        for number in STOP_SIGNALS:
+            signal.signal(number, lambda received, _: stop_requests.append(received))
+        while not stop_requests:
+            executor.spin_once()
+        # `ros2 launch` repeats the terminal's Ctrl-C, which must not kill an interpreter that is already exiting.
+        for number in STOP_SIGNALS:
+            signal.signal(number, signal.SIG_IGN)
+
+
+def _start_ros(arguments: Sequence[str]) -> None:
+    try:
+        # rclpy's own handlers would shut ROS down in the middle of a callback.
+        rclpy.init(args=["hand-tracker", "--ros-args", *arguments], signal_handler_options=SignalHandlerOptions.NO)
+    except RuntimeError as error:
+        raise HandTrackerError(
+            f"ROS did not start ({' '.join(str(error).split())}): check what follows --ros-args, and any parameter file"
+        ) from error
