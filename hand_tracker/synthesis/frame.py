@@ -1,6 +1,7 @@
-"""One frame of a generated sequence."""
+"""Generated frames, and the truth about them."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from hand_tracker.arrays import Array
 from hand_tracker.hand import Side
@@ -18,3 +19,19 @@ class LabelledFrame:
     joints: Array
     """(21, 3) metres."""
     side: Side
+
+
+class TrueHand(NamedTuple):
+    """A hand as it was drawn."""
+
+    joints: Array
+    side: Side
+
+
+class FilmedFrame(NamedTuple):
+    """Like `LabelledFrame`, with any number of hands in view, and colour only if it was asked for."""
+
+    stamp: float
+    depth_mm: Array
+    color: Array | None
+    hands: tuple[TrueHand, ...]
