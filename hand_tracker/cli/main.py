@@ -8,7 +8,7 @@ from importlib import import_module
 
 from hand_tracker.errors import HandTrackerError
 
-COMMANDS = ("demo", "run", "track", "synth", "train", "train-skin")
+COMMANDS = ("demo", "run", "track", "evaluate", "synth", "train", "train-skin")
 """Each is a module here with a docstring, `add_arguments(parser)` and `run(args)`, which does its heavy imports."""
 
 INTERRUPTED = 130

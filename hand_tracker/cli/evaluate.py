@@ -1,0 +1,100 @@
+"""Score methods on synthetic sets, labelled recordings, or the ICVL, NYU and MSRA sets."""
+
+import argparse
+from collections.abc import Iterator
+from contextlib import nullcontext
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hand_tracker.cli.options import add_settings, between, chosen_settings, frame_rate
+from hand_tracker.errors import HandTrackerError
+from hand_tracker.files import new_folder
+from hand_tracker.settings import METHODS, Settings
+
+if TYPE_CHECKING:
+    from hand_tracker.evaluation.sample import Sample
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "sources",
+        nargs="+",
+        metavar="SOURCE",
+        help="An image folder or a bag with a labels.jsonl; synthetic:front, synthetic:top, synthetic:any or "
+        "synthetic:sequences; icvl:LABEL_FILE, nyu:FOLDER or msra:FOLDER.",
+    )
+    parser.add_argument("--out", type=Path, metavar="FOLDER", help="A new or empty folder for CSV, JSON and plots.")
+    parser.add_argument("--turn", type=int, choices=(0, 90, 180, 270), default=0, help="Degrees clockwise.")
+    parser.add_argument("--mirror", action="store_true", help="Mirror the frames left to right, before any turn.")
+    parser.add_argument("--no-color", dest="color", action="store_false", help="Use depth alone.")
+    synthetic = parser.add_argument_group("synthetic sets")
+    synthetic.add_argument("--frames", type=between(1, 999_999, int), default=600, help="Default: %(default)s.")
+    synthetic.add_argument("--seed", type=between(0, 2**32 - 1, int), default=0, help="Default: %(default)s.")
+    synthetic.add_argument(
+        "--distances", type=between(0.3, 3), nargs=2, metavar=("NEAR", "FAR"), help="Metres. Default: 0.4 1.2."
+    )
+    recorded = parser.add_argument_group("recordings", "As for the track command.")
+    recorded.add_argument("--calibration", type=Path, metavar="FILE")
+    recorded.add_argument("--rate", type=frame_rate, metavar="HZ")
+    for stream in ("depth", "info", "color"):
+        recorded.add_argument(f"--{stream}-topic", metavar="TOPIC")
+    parser.conflict_handler = "resolve"  # The settings' own --method takes only one.
+    add_settings(parser)
+    parser.add_argument_group("comparing methods").add_argument(
+        "--method", action="append", choices=METHODS, help=f"Repeat it to compare methods. Default: {Settings.method}."
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    from tqdm import tqdm
+
+    from hand_tracker.evaluation.scores import evaluate
+    from hand_tracker.evaluation.tables import Results, report, write_tables
+    from hand_tracker.evaluation.variations import varied
+
+    if args.out:
+        from hand_tracker.evaluation.plots import write_plots
+
+    settings = chosen_settings(args)
+    methods = settings.pop("method") or [Settings.method]
+    results: Results = {}
+    with new_folder(args.out) if args.out else nullcontext() as folder:
+        # Every source is opened first, so that a mistake in the last does not waste a long run.
+        opened = {source: _started(source, _samples(source, args)) for source in args.sources}
+        for source, samples in opened.items():
+            with tqdm(samples, desc=source, unit="frame", leave=False, disable=None) as progress:
+                results[source] = evaluate(varied(progress, args.turn, args.mirror, args.color), methods, **settings)
+            print(f"## {source}\n\n{report(results[source])}\n", flush=True)
+        if folder:
+            folder.mkdir()
+            write_tables(folder, results)
+            write_plots(folder, results)
+    if args.out:
+        print(f"Wrote {args.out}.")
+
+
+def _samples(source: str, args: argparse.Namespace) -> Iterator["Sample"]:
+    from hand_tracker.evaluation.public import icvl_set, msra_set, nyu_set
+    from hand_tracker.evaluation.recorded import recorded_set
+    from hand_tracker.evaluation.synthetic import synthetic_set
+    from hand_tracker.recordings.bag_reader import Topics
+    from hand_tracker.recordings.frame import DEFAULT_RATE_HZ
+    from hand_tracker.synthesis.staging import DISTANCES
+
+    kind, _, name = source.partition(":")
+    public = {"icvl": icvl_set, "nyu": nyu_set, "msra": msra_set}
+    if name and kind == "synthetic":
+        return synthetic_set(name, args.frames, args.seed, args.distances or DISTANCES, args.color)
+    if name and kind in public:
+        return public[kind](Path(name).expanduser(), args.rate or DEFAULT_RATE_HZ)
+    return recorded_set(
+        source, args.calibration, args.rate, Topics(args.depth_topic, args.info_topic, args.color_topic)
+    )
+
+
+def _started(source: str, samples: Iterator["Sample"]) -> Iterator["Sample"]:
+    first = next(samples, None)
+    if first is None:
+        raise HandTrackerError(f"{source} has no frames: give a source that has some")
+    return chain([first], samples)

@@ -1,0 +1,1 @@
+"""Scores the tracker against labels: generated, recorded, or from the public benchmarks."""
