@@ -1,8 +1,10 @@
-# Internal: may change in any release. Mirrors hand_tracker.pose.proposals.Proposals.
+# Internal: may change in any release. Mirrors hand_tracker.pose.proposals.Proposals, field by field.
 
 HandRegion region
 string side
 float64 confidence
 float64 side_evidence
-float32[] modes   # Joint, mode, xyz.
-float32[] scores  # Joint, mode.
+FloatArray modes
+FloatArray scores
+FloatArray candidates
+FloatArray candidate_errors

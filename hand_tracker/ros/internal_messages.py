@@ -1,19 +1,19 @@
 """`Region` and `Proposals` to and from the messages between our nodes, without loss.
 
-A new field takes a line in the .msg file and one in each direction here; a test fails until it has all three.
+A new field of `Proposals` takes one line in its .msg file; one of `Region` also takes a line in each direction here.
 """
 
 from array import array
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from hand_tracker.anatomy.joints import JOINT_COUNT
 from hand_tracker.arrays import Array
 from hand_tracker.camera import Camera
 from hand_tracker.errors import HandTrackerError
-from hand_tracker.msg import HandProposals, HandRegion
-from hand_tracker.pose.proposals import MODES_PER_JOINT, Proposals
+from hand_tracker.msg import FloatArray, HandProposals, HandRegion
+from hand_tracker.pose.proposals import Proposals
 from hand_tracker.segmentation.region import Region
 
 
@@ -54,23 +54,29 @@ def region_from_message(message: HandRegion) -> Region:
     )
 
 
+def _array_to_message(values: Array) -> FloatArray:
+    return FloatArray(shape=list(values.shape), values=to_sequence(values, "f"))
+
+
+def _array_from_message(message: FloatArray) -> Array:
+    return _from_sequence(message.values, tuple(message.shape))
+
+
+_CONVERSIONS: dict[str, tuple[Callable[[Any], Any], Callable[[Any], Any]]] = {
+    "hand_tracker/HandRegion": (region_to_message, region_from_message),
+    "hand_tracker/FloatArray": (_array_to_message, _array_from_message),
+    "boolean": (bool, bool),
+    "double": (float, float),
+    "int64": (int, int),
+    "string": (str, str),
+}
+"""To a message's field and back, by the field's type."""
+_PROPOSAL_FIELDS = {name: _CONVERSIONS[kind] for name, kind in HandProposals.get_fields_and_field_types().items()}
+
+
 def proposals_to_message(proposals: Proposals) -> HandProposals:
-    return HandProposals(
-        region=region_to_message(proposals.region),
-        side=proposals.side,
-        confidence=float(proposals.confidence),
-        side_evidence=float(proposals.side_evidence),
-        modes=to_sequence(proposals.modes, "f"),
-        scores=to_sequence(proposals.scores, "f"),
-    )
+    return HandProposals(**{name: pack(getattr(proposals, name)) for name, (pack, _) in _PROPOSAL_FIELDS.items()})
 
 
 def proposals_from_message(message: HandProposals) -> Proposals:
-    return Proposals(
-        region=region_from_message(message.region),
-        side=message.side,
-        confidence=message.confidence,
-        side_evidence=message.side_evidence,
-        modes=_from_sequence(message.modes, (JOINT_COUNT, MODES_PER_JOINT, 3)),
-        scores=_from_sequence(message.scores, (JOINT_COUNT, MODES_PER_JOINT)),
-    )
+    return Proposals(**{name: unpack(getattr(message, name)) for name, (_, unpack) in _PROPOSAL_FIELDS.items()})

@@ -17,7 +17,8 @@ from hand_tracker.ros.parameters import READY
 from hand_tracker.ros.stage_node import GRAPH_POLL_SECONDS, StageNode
 from hand_tracker.segmentation.segmenter import Segmenter
 
-PATIENCE_SECONDS = 2.0
+PATIENCE_SECONDS = 3.0
+PATIENCE_POLLS = round(PATIENCE_SECONDS / GRAPH_POLL_SECONDS)
 
 
 class SegmentationNode(StageNode):
@@ -50,6 +51,8 @@ class SegmentationNode(StageNode):
         # Put off by one turn of the executor, so that colour and calibration that are already waiting are read first.
         self._newest = topic, image
         self._segment_soon.trigger()
+        if self._quiet_polls >= PATIENCE_POLLS:
+            self.get_logger().info(f"depth is arriving on {self._names[topic]}")
         self._quiet_polls = 0
         self._first_depth_at = min(self._first_depth_at, time.monotonic())
 
@@ -81,7 +84,7 @@ class SegmentationNode(StageNode):
             self.get_logger().info(READY)
             self._quiet_polls = 0
         self._quiet_polls += 1
-        if self._quiet_polls == round(PATIENCE_SECONDS / GRAPH_POLL_SECONDS):
+        if self._quiet_polls == PATIENCE_POLLS:
             self._explain_silence()
 
     def _explain_silence(self) -> None:
