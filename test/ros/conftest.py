@@ -1,0 +1,43 @@
+"""Tests that need ROS skip only where it cannot be had from PyPI. On x86_64 Linux they fail instead."""
+
+import platform
+import sys
+
+import pytest
+
+from hand_tracker.errors import HandTrackerError
+from hand_tracker.ros import require_ros
+
+WORK_WITHOUT_ROS = {"test_cameras.py", "test_frame_rate.py", "test_parameters.py", "test_selection.py"}
+
+
+class NeedsRos(pytest.Module):
+    def collect(self):
+        if (sys.platform, platform.machine()) != ("linux", "x86_64"):
+            try:
+                require_ros()
+            except HandTrackerError:
+                pytest.skip(f"no ROS 2 is sourced, and there are no ROS wheels for {sys.platform} {platform.machine()}")
+        return super().collect()
+
+
+def pytest_pycollect_makemodule(module_path, parent):
+    return None if module_path.name in WORK_WITHOUT_ROS else NeedsRos.from_parent(parent, path=module_path)
+
+
+@pytest.fixture
+def rig():
+    from hand_tracker.ros.rig import Rig
+
+    with Rig() as started:
+        yield started
+        print(started.log)
+
+
+@pytest.fixture(scope="session")
+def scene():
+    """A second of a right hand, as depth-only frames."""
+    from hand_tracker.recordings.frame import Frame
+    from hand_tracker.synthesis.sequence import KINECT, generate_sequence
+
+    return [Frame(frame.stamp, frame.depth_mm, KINECT) for frame in generate_sequence(30)]
