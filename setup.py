@@ -87,7 +87,9 @@ setup(
     version=ElementTree.parse("package.xml").findtext("version"),
     extras_require={
         "ros": RUNTIME_WHEELS if USE_WHEELS else [],
-        "colcon": [*BUILD_WHEELS, "colcon-bash", "colcon-ros", "colcon-recursive-crawl"] if USE_WHEELS else [],
+        "colcon": [*BUILD_WHEELS, "colcon-bash", "colcon-output", "colcon-recursive-crawl", "colcon-ros"]
+        if USE_WHEELS
+        else [],
         "dev": DEVELOPMENT_TOOLS,
     },
     setup_requires=BUILD_WHEELS if BUILD_MESSAGES else [],
