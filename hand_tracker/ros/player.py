@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from rclpy.context import Context
@@ -24,6 +25,7 @@ from hand_tracker.recordings.bag_writer import (
 )
 from hand_tracker.recordings.frame import Frame
 from hand_tracker.recordings.messages import seconds
+from hand_tracker.ros.outputs import try_publish
 
 TIMEOUT_SECONDS = 180.0
 """Allows for Numba compiling all three stages at once on a slow machine."""
@@ -69,7 +71,8 @@ class Player(Node):
     def send(self, messages: dict[str, Any]) -> None:
         """Publishes rosbags messages, keyed as in `CAMERA_TOPICS`."""
         for topic, message in messages.items():
-            self._camera[topic].publish(bytes(TYPES.serialize_cdr(message, message.__msgtype__)))
+            serialized = bytes(TYPES.serialize_cdr(message, message.__msgtype__))
+            self.wait_for(partial(try_publish, self._camera[topic], serialized), f"DDS to take a message on {topic}")
 
     def track(self, frame: Frame) -> HandSkeletonArray:
         """Sends a frame and waits for its result: lockstep, in which nothing is dropped however slow the machine."""

@@ -23,6 +23,7 @@ class PoseNode(StageNode):
 
     def _on_regions(self, message: HandRegionArray) -> None:
         proposals = self._estimator.update([region_from_message(region) for region in message.regions])
-        self._output.publish(
-            HandProposalsArray(header=message.header, proposals=[proposals_to_message(p) for p in proposals])
+        self.publish(
+            self._output,
+            HandProposalsArray(header=message.header, proposals=[proposals_to_message(p) for p in proposals]),
         )

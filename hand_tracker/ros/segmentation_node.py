@@ -75,7 +75,9 @@ class SegmentationNode(StageNode):
         camera = camera_from_info(info, is_rectified(self._names[topic]))
         stamp = seconds(image.header.stamp)
         regions = self._segmenter.update(depth_from_image(image), camera, stamp, self._colors.match(image))
-        self._output.publish(HandRegionArray(header=image.header, regions=[region_to_message(r) for r in regions]))
+        self.publish(
+            self._output, HandRegionArray(header=image.header, regions=[region_to_message(r) for r in regions])
+        )
 
     def follow_graph(self) -> None:
         was_listening = self.listening

@@ -10,6 +10,7 @@ from rclpy.node import Node
 
 from hand_tracker.errors import HandTrackerError
 from hand_tracker.ros.inputs import Input
+from hand_tracker.ros.outputs import try_publish
 from hand_tracker.ros.parameters import NAMESPACE, NODE_PARAMETERS, STAGE_PARAMETERS, Parameter
 from hand_tracker.settings import Settings
 
@@ -55,6 +56,11 @@ class StageNode(Node):
                 self.warn_once(f"skipping input: {error}")
 
         return call
+
+    def publish(self, publisher: Any, message: Any) -> None:
+        """A message that DDS refuses is one more dropped frame, not the end of the node."""
+        if not try_publish(publisher, message):
+            self.warn_once(f"DDS refused a message on {publisher.topic_name}: check the machine's load")
 
     def warn_once(self, text: str) -> None:
         """Logs `text` unless it was logged before."""

@@ -48,7 +48,7 @@ class TrackingNode(StageNode):
         skeletons = [hand_to_message(hand, message.header) for hand in hands]
         chosen = self._selector.select(hands, stamp)
         if chosen is not None:
-            self._skeleton.publish(skeletons[chosen])
+            self.publish(self._skeleton, skeletons[chosen])
         self._publish_all(skeletons)
         self._watchdog.timer_period_ns = round(self._rate.timeout * 1e9)
         self._watchdog.reset()
@@ -58,8 +58,8 @@ class TrackingNode(StageNode):
         self._publish_all([])
 
     def _publish_all(self, skeletons: list[HandSkeleton]) -> None:
-        self._hands.publish(HandSkeletonArray(header=self._header, hands=skeletons))
+        self.publish(self._hands, HandSkeletonArray(header=self._header, hands=skeletons))
         if self._markers.get_subscription_count():
             markers = self._painter.update(self._header, skeletons)
             if markers.markers:
-                self._markers.publish(markers)
+                self.publish(self._markers, markers)
