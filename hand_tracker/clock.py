@@ -6,6 +6,8 @@ from hand_tracker.errors import HandTrackerError
 
 LONGEST_GAP = 1.0
 """Seconds without a frame after which nothing about the last one is assumed."""
+GRACE = 0.35
+"""Seconds for which every stage remembers a region that has gone from view."""
 
 
 class FrameClock:

@@ -104,3 +104,16 @@ def inverse(transform: Array) -> Array:
     """Of a (4, 4) transform that turns, mirrors and moves, but does not scale."""
     back = transform[:3, :3].T
     return rigid(back, -back @ transform[:3, 3])
+
+
+@kernel
+def pose_matrix(pose: Array) -> Array:
+    """The (4, 4) transform of a position and a quaternion (x, y, z, w) of any length, (7,)."""
+    x, y, z, w = float(pose[3]), float(pose[4]), float(pose[5]), float(pose[6])
+    k = 2 / (x * x + y * y + z * z + w * w + 1e-12)
+    matrix = np.eye(4)
+    matrix[0, 0], matrix[0, 1], matrix[0, 2] = 1 - k * (y * y + z * z), k * (x * y - z * w), k * (x * z + y * w)
+    matrix[1, 0], matrix[1, 1], matrix[1, 2] = k * (x * y + z * w), 1 - k * (x * x + z * z), k * (y * z - x * w)
+    matrix[2, 0], matrix[2, 1], matrix[2, 2] = k * (x * z - y * w), k * (y * z + x * w), 1 - k * (x * x + y * y)
+    matrix[0, 3], matrix[1, 3], matrix[2, 3] = pose[0], pose[1], pose[2]
+    return matrix

@@ -6,6 +6,7 @@ from typing import Literal
 from hand_tracker.arrays import Array
 
 Side = Literal["left", "right"]
+SIDES: tuple[Side, Side] = ("right", "left")
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,8 +3,12 @@
 import os
 from typing import Any
 
+import numpy as np
+
 from hand_tracker.arrays import Array
 from hand_tracker.camera import Camera
+from hand_tracker.errors import HandTrackerError
+from hand_tracker.geometry import inverse
 from hand_tracker.hand import Hand
 from hand_tracker.pose.estimator import PoseEstimator
 from hand_tracker.segmentation.segmenter import Segmenter
@@ -23,12 +27,26 @@ class HandTracker:
         self._segmenter = Segmenter(self.settings)
         self._estimator = PoseEstimator(self.settings)
         self._tracker = SkeletonTracker(self.settings)
+        self._camera_to_world: Array | None = None
 
-    def update(self, depth: Array, stamp: float, color: Array | None = None) -> list[Hand]:
-        """The hands in one frame, oldest track first.
+    def update(
+        self, depth: Array, stamp: float, color: Array | None = None, camera_to_world: Array | None = None
+    ) -> list[Hand]:
+        """The hands in one frame, oldest track first, in the camera's frame.
 
-        `depth` is (height, width), uint16 millimetres or float metres. `stamp` is in seconds; a step
-        backward starts the tracks afresh. `color` is (height, width, 3) RGB registered to the depth, or None.
+        `depth` is (height, width), uint16 millimetres or float metres. `stamp` is in seconds; a step backward starts
+        the tracks afresh. `color` is (height, width, 3) RGB registered to the depth, or None. For a camera that
+        moves, `camera_to_world` is its (4, 4) pose in any fixed frame; velocities are then the hand's own.
         """
-        regions = self._segmenter.update(depth, self.camera, stamp, color)
-        return self._tracker.update(self._estimator.update(regions), stamp)
+        pose = None if camera_to_world is None else _checked_pose(camera_to_world)
+        motion = None if pose is None or self._camera_to_world is None else inverse(pose) @ self._camera_to_world
+        regions = self._segmenter.update(depth, self.camera, stamp, color, motion)
+        self._camera_to_world = pose
+        return self._tracker.update(self._estimator.update(regions, stamp), stamp, motion)
+
+
+def _checked_pose(camera_to_world: Array) -> Array:
+    pose = np.array(camera_to_world, float)
+    if pose.shape != (4, 4) or not np.isfinite(pose).all() or abs(inverse(pose) @ pose - np.eye(4)).max() > 0.01:
+        raise HandTrackerError("camera_to_world is not a rigid transform: give a (4, 4) rotation and translation")
+    return pose

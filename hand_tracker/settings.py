@@ -5,7 +5,10 @@ from typing import Any
 
 from hand_tracker.errors import HandTrackerError
 
-METHODS = ("paper",)
+METHODS = ("unified", "paper", "ghand")
+
+_MODELLED = ("segmentation", "pose")
+_ANYWHERE = 5.0
 
 
 def _setting(default: Any, description: str, stages: tuple[str, ...], **limits: tuple[Any, ...]) -> Any:
@@ -13,19 +16,30 @@ def _setting(default: Any, description: str, stages: tuple[str, ...], **limits: 
     return field(default=default, metadata={"description": description, "stages": stages, **limits})
 
 
+def _wall(default: float, where: str) -> Any:
+    description = f"Hands {where} of the camera's optical frame are ignored, in metres."
+    return _setting(default, description, ("segmentation",), bounds=(-_ANYWHERE, _ANYWHERE))
+
+
 @dataclass(frozen=True)
 class Settings:
     """Validated on construction."""
 
-    method: str = _setting("paper", "Which pipeline estimates the pose.", ("pose",), choices=METHODS)
-    model: str = _setting("", "Folder written by `hand-tracker train`; empty for the shipped models.", ("pose",))
-    max_hands: int = _setting(1, "Most hands reported at once.", ("segmentation", "tracking"), bounds=(1, 4))
+    method: str = _setting(
+        "unified", "Which pipeline finds hands and their pose.", (*_MODELLED, "tracking"), choices=METHODS
+    )
+    model: str = _setting("", "Folder written by `hand-tracker train`; empty for the shipped models.", _MODELLED)
+    max_hands: int = _setting(2, "Most hands reported at once.", ("segmentation", "tracking"), bounds=(1, 4))
     min_distance: float = _setting(
         0.15, "Depth readings nearer than this are ignored, in metres.", ("segmentation",), bounds=(0.05, 5.0)
     )
     max_distance: float = _setting(
         1.5, "Hands are not looked for beyond this depth, in metres.", ("segmentation",), bounds=(0.1, 5.0)
     )
+    min_x: float = _wall(-_ANYWHERE, "left of this x")
+    max_x: float = _wall(_ANYWHERE, "right of this x")
+    min_y: float = _wall(-_ANYWHERE, "above this y")
+    max_y: float = _wall(_ANYWHERE, "below this y")
     skin_model: str = _setting(
         "", "File written by `hand-tracker train-skin`; empty for the Jones-Rehg model.", ("segmentation",)
     )
@@ -43,7 +57,11 @@ class Settings:
                 raise HandTrackerError(f"{name} is {value!r}: choose one of {', '.join(choices)}")
             if bounds and not bounds[0] <= value <= bounds[1]:
                 raise HandTrackerError(f"{name} is {value}: give a value from {bounds[0]} to {bounds[1]}")
-        if self.min_distance >= self.max_distance:
-            raise HandTrackerError(
-                f"min_distance is {self.min_distance}: it must be below max_distance ({self.max_distance})"
-            )
+        for axis in ("distance", "x", "y"):
+            lowest, highest = getattr(self, f"min_{axis}"), getattr(self, f"max_{axis}")
+            if lowest >= highest:
+                raise HandTrackerError(f"min_{axis} is {lowest}: it must be below max_{axis} ({highest})")
+
+    def in_workspace(self, x: float, y: float, z: float) -> bool:
+        """Whether a hand with its middle here counts."""
+        return self.min_x <= x <= self.max_x and self.min_y <= y <= self.max_y and z <= self.max_distance

@@ -8,28 +8,55 @@ from hand_tracker.anatomy.chain import ANGLE_COUNT, ANGLE_JOINTS, LOWER_LIMITS, 
 from hand_tracker.anatomy.joints import JOINT_COUNT
 from hand_tracker.arrays import Array
 from hand_tracker.compiled import helper, kernel
-from hand_tracker.geometry import cross, rotate, to_frame, turn_in_place
+from hand_tracker.geometry import Vector, cross, rotate, to_frame, turn_in_place
 
 PARAMETERS = 6 + ANGLE_COUNT
 """A step moves the palm along its own x, y and z, turns it about them, and changes the angles."""
 
 _DAMPING = 3e-5  # m² per rad²: keeps a step short along an angle that no target constrains
 
+_FIRST_ANGLES = np.array([np.searchsorted(ANGLE_JOINTS, joint - (joint - 1) % 4) for joint in range(JOINT_COUNT)])
+_LAST_ANGLES = np.searchsorted(ANGLE_JOINTS, np.arange(JOINT_COUNT))
+"""The angles from a joint's first up to its last (excluded) are those that move it."""
+
+
+@kernel
+def add_residual(
+    normal: Array,
+    gradient: Array,
+    joints: Array,
+    axes: Array,
+    joint: int,
+    at: Vector,
+    direction: Vector,
+    miss: float,
+    weight: float,
+) -> None:
+    """Add to the normal equations that a point should move by `miss` along `direction`, all in the palm frame.
+
+    The point `at` is fixed to the bone that ends at `joint`. `joints` and `axes` are from `pose_chain`.
+    """
+    torque = cross(at, direction)
+    rigid = (direction[0], direction[1], direction[2], torque[0], torque[1], torque[2])
+    for i in range(6):
+        gradient[i] += weight * rigid[i] * miss
+        for j in range(i + 1):
+            normal[i, j] += weight * rigid[i] * rigid[j]
+    for angle in range(_FIRST_ANGLES[joint], _LAST_ANGLES[joint]):
+        slope = weight * _slope(joints, axes, angle, at, direction)
+        gradient[6 + angle] += slope * miss
+        for j in range(6):
+            normal[6 + angle, j] += slope * rigid[j]
+        for other in range(_FIRST_ANGLES[joint], angle + 1):
+            normal[6 + angle, 6 + other] += slope * _slope(joints, axes, other, at, direction)
+
 
 @helper
-def joint_jacobian(joints: Array, axes: Array, joint: int, jacobian: Array) -> None:
-    """Fill `jacobian` (27, 3) with how one joint moves with each parameter, in the palm frame."""
-    jacobian[:] = 0.0
-    x, y, z = joints[joint, 0], joints[joint, 1], joints[joint, 2]
-    for i in range(3):
-        jacobian[i, i] = 1.0
-        axis = (1.0 * (i == 0), 1.0 * (i == 1), 1.0 * (i == 2))
-        jacobian[3 + i, 0], jacobian[3 + i, 1], jacobian[3 + i, 2] = cross(axis, (x, y, z))
-    for angle in range(ANGLE_COUNT):
-        pivot, row = ANGLE_JOINTS[angle], 6 + angle
-        if pivot < joint and (pivot - 1) // 4 == (joint - 1) // 4:
-            lever = (x - joints[pivot, 0], y - joints[pivot, 1], z - joints[pivot, 2])
-            jacobian[row, 0], jacobian[row, 1], jacobian[row, 2] = cross(axes[angle], lever)
+def _slope(joints: Array, axes: Array, angle: int, at: Vector, direction: Vector) -> float:
+    """How fast a point moves along `direction` as an angle turns."""
+    pivot = ANGLE_JOINTS[angle]
+    torque = cross((at[0] - joints[pivot, 0], at[1] - joints[pivot, 1], at[2] - joints[pivot, 2]), direction)
+    return float(axes[angle, 0] * torque[0] + axes[angle, 1] * torque[1] + axes[angle, 2] * torque[2])
 
 
 @helper
@@ -73,19 +100,14 @@ def reach(shape: Array, palm: Array, angles: Array, targets: Array, weights: Arr
     Damped Gauss-Newton on the squared distances, times `weights` (21,), which are about 1, or 0 for no target.
     """
     palm, angles = palm.copy(), angles.copy()
-    jacobian = np.empty((PARAMETERS, 3))
     for _ in range(steps):
         joints, _, axes = pose_chain(shape, angles)
         normal, gradient = np.eye(PARAMETERS) * _DAMPING, np.zeros(PARAMETERS)
         for joint in range(JOINT_COUNT):
-            joint_jacobian(joints, axes, joint, jacobian)
+            at = (joints[joint, 0], joints[joint, 1], joints[joint, 2])
             target = to_frame(palm, targets[joint, 0], targets[joint, 1], targets[joint, 2])
             for k in range(3):
-                for i in range(PARAMETERS):
-                    slope = weights[joint] * jacobian[i, k]
-                    if slope != 0:
-                        gradient[i] += slope * (target[k] - joints[joint, k])
-                        for j in range(i + 1):
-                            normal[i, j] += slope * jacobian[j, k]
+                axis = (1.0 * (k == 0), 1.0 * (k == 1), 1.0 * (k == 2))
+                add_residual(normal, gradient, joints, axes, joint, at, axis, target[k] - at[k], weights[joint])
         take_step(normal, gradient, palm, angles)
     return palm, angles

@@ -25,7 +25,8 @@ LARGEST_DIFFERENCE = round(0.25 / DEPTH_STEP)
 def _probe(image: Array, row: int, column: int) -> int:
     # Unsigned, so that one comparison covers both ends and the index needs no check for negatives.
     r, c = np.uint64(row), np.uint64(column)
-    return np.int64(image[r, c]) if r < PATCH_SIDE and c < PATCH_SIDE else BACKGROUND  # type: ignore[return-value]
+    inside = (r < np.uint64(image.shape[0])) & (c < np.uint64(image.shape[1]))
+    return np.int64(image[r, c]) if inside else BACKGROUND  # type: ignore[return-value]
 
 
 @helper

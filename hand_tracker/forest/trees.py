@@ -1,6 +1,7 @@
 """Decision trees as one flat array."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -56,27 +57,47 @@ class Trees(NamedTuple):
 
 
 @helper
-def descend(nodes: Array, index: int, image: Array, row: int, column: int) -> int:
+def descend(node: Any, image: Array, row: Any, column: Any) -> int:
     """The child of a split that a pixel goes to."""
-    node = nodes[index]
     value = depth_difference(image, row, column, node["u_row"], node["u_column"], node["v_row"], node["v_column"])
     return int(node["left"] + (value > node["threshold"]))
 
 
 @kernel
+def walk_tree(trees: Trees, tree: int, image: Array, pixels: Array, leaves: Array) -> None:
+    """Write the leaf numbers that pixels (n, 2) of a patch reach in one tree into `leaves` (n or more,)."""
+    nodes, moving = trees.nodes, True
+    leaves[: len(pixels)] = tree
+    while moving:  # all pixels take one step at a time, so that their cache misses overlap
+        moving = False
+        for i in range(len(pixels)):
+            at = np.uint32(leaves[i])
+            if nodes[at]["left"] >= 0:
+                leaves[i], moving = descend(nodes[at], image, np.int64(pixels[i, 0]), np.int64(pixels[i, 1])), True
+    for i in range(len(pixels)):
+        leaves[i] = ~nodes[leaves[i]]["left"]
+
+
+@kernel
 def find_leaves(trees: Trees, image: Array, pixels: Array) -> Array:
     """The leaf numbers (trees, n) that pixels (n, 2) of a patch reach."""
-    nodes, leaves = trees.nodes, np.empty((trees.tree_count, len(pixels)), np.int32)
+    leaves = np.empty((trees.tree_count, len(pixels)), np.int32)
     for tree in range(trees.tree_count):
-        at = leaves[tree]
-        at[:] = tree
-        moving = True
-        while moving:  # all pixels take one step at a time, so that their cache misses overlap
-            moving = False
-            for i in range(len(pixels)):
-                if nodes[at[i]]["left"] >= 0:
-                    at[i] = descend(nodes, at[i], image, np.int64(pixels[i, 0]), np.int64(pixels[i, 1]))
-                    moving = True
-        for i in range(len(pixels)):
-            at[i] = ~nodes[at[i]]["left"]
+        walk_tree(trees, tree, image, pixels, leaves[tree])
     return leaves
+
+
+def join(forests: Sequence[Trees]) -> tuple[Trees, Array]:
+    """One forest of all their trees; and for each of its leaves, its number among their leaves taken in turn."""
+    first_nodes, first_leaves = (
+        np.cumsum([0, *n]) for n in zip(*((len(f.nodes), f.leaf_count) for f in forests), strict=True)
+    )
+    nodes = np.concatenate([forest.nodes for forest in forests])
+    owners = np.repeat(np.arange(len(forests)), np.diff(first_nodes))
+    nodes["left"] += np.where(nodes["left"] >= 0, first_nodes[owners], -first_leaves[owners])
+    levels = [np.concatenate([first + np.arange(f.tree_count) for first, f in zip(first_nodes, forests, strict=False)])]
+    while len(levels[-1]):
+        lefts = nodes["left"][levels[-1]]
+        levels.append((lefts[lefts >= 0, None] + (0, 1)).ravel())
+    ordered = nodes[np.concatenate(levels)]
+    return Trees.assemble(*Trees(ordered, 0, 0).arrays().values()), ~ordered["left"][ordered["left"] < 0]

@@ -42,6 +42,11 @@ class Archive:
         return np.ascontiguousarray(array)
 
 
+def model_folder(setting: str) -> Path:
+    """Where the `model` setting points."""
+    return Path(setting).expanduser() if setting else SHIPPED
+
+
 def save_archive(path: Path, kind: str, arrays: Mapping[str, Array], provenance: Mapping[str, Any]) -> None:
     """Write the file whole, or leave `path` as it was."""
     header = json.dumps({"kind": kind, "version": FORMAT_VERSION, "provenance": provenance})

@@ -13,6 +13,7 @@ from hand_tracker.models.archive import Archive
 from hand_tracker.pose.patch import pixel_points, sample_pixels
 from hand_tracker.pose.proposals import MODES_PER_JOINT
 
+KIND, ALIGNED_FILE_NAME = "joint votes", "aligned_votes.npz"
 VOTE_STEP = 0.002
 """Metres for each unit of a stored offset."""
 PIXELS = 400
@@ -56,13 +57,6 @@ class JointVoteForest(NamedTuple):
             "bandwidths": self.bandwidths,
             "thresholds": self.thresholds,
         }
-
-
-@kernel
-def hand_share(forest: JointVoteForest, image: Array, pixel_count: int) -> float:
-    """How much of a patch the leaves take for a hand, from 0 to 1."""
-    leaves = find_leaves(forest.trees, image, sample_pixels(image, pixel_count, 0.5)).ravel()
-    return float(forest.hand_shares[leaves].sum() / (255 * max(len(leaves), 1)))
 
 
 @kernel

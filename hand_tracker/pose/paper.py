@@ -7,24 +7,22 @@ from typing import NamedTuple
 import numpy as np
 
 from hand_tracker.arrays import Array
-from hand_tracker.geometry import apply
-from hand_tracker.hand import Side
+from hand_tracker.hand import SIDES
 from hand_tracker.models.archive import load_archive
-from hand_tracker.pose.joint_votes import JointVoteForest, hand_share, vote_for_joints
+from hand_tracker.pose.glance import hand_odds, worth_a_look
+from hand_tracker.pose.joint_votes import KIND, JointVoteForest, vote_for_joints
 from hand_tracker.pose.patch import cut_patch
-from hand_tracker.pose.proposals import Proposals
+from hand_tracker.pose.proposals import Proposals, probability
 from hand_tracker.segmentation.region import Region
 
-FILE_NAME, KIND = "paper.npz", "joint votes"
+FILE_NAME = "paper.npz"
 
-_GLANCE_PIXELS, _LEAST_HAND_SHARE = 32, 0.55  # a region that fails this glance is not worth the votes
 _SIDE_GAIN = 10.0
 
 
 def hand_cues(forest: JointVoteForest, image: Array, scores: Array) -> Array:
     """What tells a hand from clutter, (3,): a constant, the leaves' verdict, and how well the votes agree."""
-    share = min(max(hand_share(forest, image, 128), 0.01), 0.99)
-    return np.array([1.0, math.log(share / (1 - share)), _agreement(scores)])
+    return np.array([1.0, hand_odds(forest.trees, forest.hand_shares, image, 128), _agreement(scores)])
 
 
 def _agreement(scores: Array) -> float:
@@ -50,16 +48,15 @@ class PaperModel(NamedTuple):
     def propose(self, region: Region, thorough: bool = False) -> list[Proposals]:
         """For both sides, or nothing for a region that is plainly no hand (unless `thorough`)."""
         right = cut_patch(region, region.center)
-        if not thorough and hand_share(self.forest, right.image, _GLANCE_PIXELS) < _LEAST_HAND_SHARE:
+        if not thorough and not worth_a_look(self.forest.trees, self.forest.hand_shares, right.image):
             return []
         patches = (right, right.mirrored())
         votes = [vote_for_joints(self.forest, patch.image, patch.distance) for patch in patches]
         evidence = _SIDE_GAIN * (_agreement(votes[0][1]) - _agreement(votes[1][1]))
         better = int(evidence < 0)
         log_odds = float(self.cue_weights @ hand_cues(self.forest, patches[better].image, votes[better][1]))
-        confidence = (1 + math.tanh(log_odds / 2)) / 2
-        sides: tuple[Side, Side] = ("right", "left")
+        confidence = probability(log_odds)
         return [
-            Proposals(region, side, confidence, sign * evidence, apply(patch.to_camera, modes).astype("f4"), scores)
-            for side, sign, patch, (modes, scores) in zip(sides, (1, -1), patches, votes, strict=True)
+            Proposals(region, side, confidence, sign * evidence, patch.in_camera(modes), scores)
+            for side, sign, patch, (modes, scores) in zip(SIDES, (1, -1), patches, votes, strict=True)
         ]

@@ -8,10 +8,12 @@ import numpy as np
 from hand_tracker.arrays import Array
 from hand_tracker.compiled import kernel
 from hand_tracker.forest.features import BACKGROUND, DEPTH_STEP, MIDDLE_DEPTH, PATCH_SIDE, PIXEL_SIZE
-from hand_tracker.geometry import Intrinsics, euler_zyx, looking_at, rigid, rotate
+from hand_tracker.geometry import Intrinsics, apply, euler_zyx, looking_at, rigid, rotate
+from hand_tracker.hand import Side
 from hand_tracker.segmentation.region import Region
 
 _MIDDLE = (PATCH_SIDE - 1) / 2
+_AHEAD = 0.03
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +26,10 @@ class Patch:
     """(4, 4); it mirrors if the patch does."""
     distance: float
     """From the camera to the origin."""
+
+    def in_camera(self, points: Array) -> Array:
+        """Points (..., 3) of the patch's frame in the camera's, as float32."""
+        return apply(self.to_camera, points).astype(np.float32)
 
     def mirrored(self) -> "Patch":
         """Flipped left to right, which shows a left hand as a right one."""
@@ -39,6 +45,38 @@ def cut_patch(region: Region, center: Array, roll: float = 0.0) -> Patch:
     distance = math.hypot(*center)
     image = _resample(region.depth_mm, region.camera.intrinsics, rotation, distance)
     return Patch(image, rigid(rotation, center), distance)
+
+
+def upended_patch(region: Region) -> Patch:
+    """With the region's long axis upright, so that a turn of the camera changes nothing but the sampling."""
+    return cut_patch(region, region.center, _upending_roll(cut_patch(region, region.center).image))
+
+
+def aligned_patch(region: Region, palm_to_camera: Array, side: Side = "right") -> Patch:
+    """Centred just ahead of the palm, with the direction from wrist to knuckles pointing up; as a right hand."""
+    center = palm_to_camera[:3, 3] + _AHEAD * palm_to_camera[:3, 0]
+    right, down, _ = palm_to_camera[:3, 0] @ looking_at(center)
+    patch = cut_patch(region, center, math.atan2(right, -down))
+    return patch if side == "right" else patch.mirrored()
+
+
+@kernel
+def _upending_roll(image: Array) -> float:
+    """The roll that makes the outline's principal axis vertical, with its longer tail downward."""
+    xx = xy = yy = tail_x = tail_y = 0.0
+    for row in range(PATCH_SIDE):
+        for column in range(PATCH_SIDE):
+            if image[row, column] != BACKGROUND:
+                x, y, z = (
+                    column - _MIDDLE,
+                    row - _MIDDLE,
+                    (float(image[row, column]) - MIDDLE_DEPTH) * DEPTH_STEP / PIXEL_SIZE,
+                )
+                xx, xy, yy = xx + x * x, xy + x * y, yy + y * y
+                far = (x * x + y * y + z * z) ** 2
+                tail_x, tail_y = tail_x + far * x, tail_y + far * y
+    axis = math.atan2(2 * xy, xx - yy) / 2
+    return axis - math.copysign(math.pi / 2, tail_x * math.cos(axis) + tail_y * math.sin(axis))
 
 
 @kernel

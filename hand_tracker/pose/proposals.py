@@ -1,7 +1,11 @@
 """What pose estimation hands on."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
 
+import numpy as np
+
+from hand_tracker.anatomy.joints import JOINT_COUNT
 from hand_tracker.arrays import Array
 from hand_tracker.hand import Side
 from hand_tracker.segmentation.region import Region
@@ -22,7 +26,16 @@ class Proposals:
     """0 to 1: that the region is a hand at all."""
     side_evidence: float
     """Log odds, from this frame alone, of this side against the other."""
-    modes: Array
-    """(21, 5, 3) float32 metres in the camera frame, best first."""
-    scores: Array
+    modes: Array = field(default_factory=lambda: np.empty((JOINT_COUNT, 0, 3), np.float32))
+    """(21, 5, 3) float32 metres in the camera frame, best first; (21, 0, 3) from a method without joint votes."""
+    scores: Array = field(default_factory=lambda: np.empty((JOINT_COUNT, 0), np.float32))
     """(21, 5) float32; 0 marks a mode that does not exist."""
+    candidates: Array = field(default_factory=lambda: np.empty((0, JOINT_COUNT, 3), np.float32))
+    """(k, 21, 3) float32: whole hands, best first; none from `paper`."""
+    candidate_errors: Array = field(default_factory=lambda: np.empty((0, JOINT_COUNT), np.float32))
+    """(k, 21) float32: how far off each of their joints is expected to be, in metres."""
+
+
+def probability(log_odds: float) -> float:
+    """The logistic function."""
+    return (1 + math.tanh(log_odds / 2)) / 2

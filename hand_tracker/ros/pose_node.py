@@ -5,6 +5,7 @@ from typing import Any
 
 from hand_tracker.msg import HandProposalsArray, HandRegionArray
 from hand_tracker.pose.estimator import PoseEstimator
+from hand_tracker.recordings.messages import seconds
 from hand_tracker.ros.internal_messages import proposals_to_message, region_from_message
 from hand_tracker.ros.stage_node import StageNode
 
@@ -22,7 +23,8 @@ class PoseNode(StageNode):
         return bool(self._output.get_subscription_count())
 
     def _on_regions(self, message: HandRegionArray) -> None:
-        proposals = self._estimator.update([region_from_message(region) for region in message.regions])
+        regions = [region_from_message(region) for region in message.regions]
+        proposals = self._estimator.update(regions, seconds(message.header.stamp))
         self.publish(
             self._output,
             HandProposalsArray(header=message.header, proposals=[proposals_to_message(p) for p in proposals]),

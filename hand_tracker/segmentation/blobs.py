@@ -59,31 +59,34 @@ def _contains(volume: Volume, point: Vector) -> bool:
 def flood(depth_mm: Array, intrinsics: Intrinsics, seed: int, volume: Volume, taken: Array) -> Blob:
     """The surface inside `volume` that holds the pixel `seed`. Marks its pixels in `taken` (flat, bool)."""
     height, width = depth_mm.shape
-    pixels, kinds = np.empty(height * width, np.int32), np.empty(height * width, np.uint8)
-    pixels[0], taken[seed] = seed, True
+    flat, queue, kinds = depth_mm.reshape(-1), np.empty((height * width, 2), np.int16), np.empty(taken.size, np.uint8)
+    queue[0, 0], queue[0, 1], taken[seed] = seed // width, seed % width, True
     done, count = 0, 1
     while done < count:
-        row, column = divmod(pixels[done], width)
-        here, kind = np.int32(depth_mm[row, column]), INNER
-        for r, c in ((row - 1, column), (row, column - 1), (row, column + 1), (row + 1, column)):
+        row, column = np.int64(queue[done, 0]), np.int64(queue[done, 1])
+        here, kind = np.int64(flat[np.uint64(row * width + column)]), INNER
+        for k in range(4):
+            r, c = row + (k == 3) - (k == 0), column + (k == 2) - (k == 1)
+            pixel = np.uint64(r * width + c)  # unsigned, so that indexing needs no check for negatives
             if not (0 <= r < height and 0 <= c < width):
                 kind = ROOT
-            elif depth_mm[r, c] == 0 or abs(np.int32(depth_mm[r, c]) - here) > _STEP_MM:
+            elif flat[pixel] == 0 or abs(np.int64(flat[pixel]) - here) > _STEP_MM:
                 kind = max(kind, OUTLINE)
-            elif not taken[r * width + c]:
-                if _contains(volume, unproject(intrinsics, c, r, depth_mm[r, c] * 0.001)):
-                    pixels[count], taken[r * width + c] = r * width + c, True
+            elif not taken[pixel]:
+                if _contains(volume, unproject(intrinsics, c, r, flat[pixel] * 0.001)):
+                    queue[count, 0], queue[count, 1], taken[pixel] = r, c, True
                     count += 1
                 else:
                     kind = ROOT
         kinds[done] = kind
         done += 1
-    points, area = np.empty((count, 3)), 0.0
+    pixels, points, area = np.empty(count, np.int32), np.empty((count, 3)), 0.0
     for i in range(count):
-        row, column = divmod(pixels[i], width)
+        row, column = queue[i, 0], queue[i, 1]
+        pixels[i] = row * width + column
         points[i, 0], points[i, 1], points[i, 2] = unproject(intrinsics, column, row, depth_mm[row, column] * 0.001)
         area += points[i, 2] ** 2
-    return Blob(pixels[:count].copy(), points, kinds[:count].copy(), area / (intrinsics[0] * intrinsics[1]))
+    return Blob(pixels, points, kinds[:count].copy(), area / (intrinsics[0] * intrinsics[1]))
 
 
 @kernel
@@ -102,9 +105,10 @@ def largest_blob(depth_mm: Array, intrinsics: Intrinsics, volume: Volume) -> tup
             if z == 0 or taken[row * width + column] or not _contains(volume, unproject(intrinsics, column, row, z)):
                 continue
             blob = flood(depth_mm, intrinsics, row * width + column, volume, taken)
-            weight = 0.0
-            for i in range(len(blob.points)):
-                weight += 1 / (1 + squared_distance(blob.points[i], volume.center) / 0.07**2) ** 2
+            points, weight = blob.points, 0.0
+            for i in range(0, len(points), 4):
+                away = squared_distance((points[i, 0], points[i, 1], points[i, 2]), volume.center)
+                weight += 1 / (1 + away / 0.07**2) ** 2
             if weight > best_weight:
                 best, best_weight = blob, weight
             if blob.area > _FRAGMENT_AREA and blob.kinds.max() < ROOT:

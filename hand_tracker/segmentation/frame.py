@@ -8,6 +8,7 @@ import numpy as np
 
 from hand_tracker.arrays import Array
 from hand_tracker.camera import Camera
+from hand_tracker.compiled import kernel
 from hand_tracker.errors import HandTrackerError
 from hand_tracker.geometry import Vector
 
@@ -25,7 +26,7 @@ class DepthFrame:
         if depth.dtype.kind != "f" and depth.dtype.str[1:] != "u2":
             raise HandTrackerError(f"the depth image is {depth.dtype}: give uint16 millimetres or float metres")
         self.camera = camera
-        self._depth, self._range_mm = depth, (1000 * nearest, 1000 * farthest)
+        self._depth, self._range_mm = depth, (round(1000 * nearest), round(1000 * farthest))
 
     def whole(self, spacing: float) -> tuple[Array, Camera]:
         """The whole frame, with pixels about `spacing` radians apart."""
@@ -57,9 +58,16 @@ class DepthFrame:
         else:
             depth = self._depth[part]
         if depth.dtype.kind == "f":
-            depth = np.rint(depth.clip(0, 60).astype(np.float32) * 1000)
-        valid = (depth >= self._range_mm[0]) & (depth <= self._range_mm[1])  # false for NaN
-        return np.where(valid, depth, 0).astype(np.uint16, order="C"), self.camera.window(rows, columns)
+            depth = np.rint(np.fmin(depth, 60).clip(0).astype(np.float32) * 1000)  # NaN becomes far away
+        depth_mm = depth.astype(np.uint16, order="C")
+        _keep_between(depth_mm.ravel(), *self._range_mm)
+        return depth_mm, self.camera.window(rows, columns)
+
+
+@kernel
+def _keep_between(values: Array, lowest: int, highest: int) -> None:
+    for i in range(len(values)):
+        values[i] *= (values[i] >= lowest) & (values[i] <= highest)
 
 
 @lru_cache(maxsize=2)

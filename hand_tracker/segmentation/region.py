@@ -20,3 +20,8 @@ class Region:
     """The crop's own pinhole intrinsics, without distortion."""
     center: Array
     """(3,) float64 metres: the middle of the region's surface."""
+
+    @property
+    def key(self) -> tuple[int, int]:
+        """What later stages remember it by."""
+        return self.reset_count, self.id

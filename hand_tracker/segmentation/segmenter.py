@@ -1,40 +1,67 @@
 """The segmentation stage: which regions exist, and their ids."""
 
 import itertools
+import math
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from hand_tracker.arrays import Array
 from hand_tracker.camera import Camera
-from hand_tracker.clock import FrameClock
+from hand_tracker.clock import GRACE, FrameClock
 from hand_tracker.errors import HandTrackerError
+from hand_tracker.geometry import Vector, apply
+from hand_tracker.segmentation.crop import REGION_RADIUS, Crop, crop_at, same_place
+from hand_tracker.segmentation.forest_search import ForestSearch
 from hand_tracker.segmentation.frame import DepthFrame
+from hand_tracker.segmentation.nearest_search import NearestSearch
 from hand_tracker.segmentation.region import Region
-from hand_tracker.segmentation.search import REGION_RADIUS, Crop, detect, follow, same_place
 from hand_tracker.segmentation.skin import load_skin_model
 from hand_tracker.settings import Settings
 
-_SPARE_REGIONS = 2  # beyond max_hands, since a cup or an elbow may be nearer than the hand
-_DETECTION_PERIOD = 0.15  # seconds between whole-frame searches while regions are being followed
+_SPARE_REGIONS = 1  # beyond max_hands, since a cup or an elbow may outrank a hand
+_DETECTION_PERIOD = 0.09  # seconds between whole-frame searches while regions are being followed
 _SKIN_FAVOUR = 0.15  # metres: how much nearer a region counts for being all skin
+_MOMENTUM = 0.6  # how much of its last velocity a region is expected to keep
+
+
+@dataclass
+class _Followed:
+    crop: Crop
+    place: Array
+    velocity: Array = field(default_factory=lambda: np.zeros(3))
+    unseen: float = 0.0
+    """Seconds since `crop`."""
+
+    @property
+    def expected(self) -> Vector:
+        x, y, z = (self.place + _MOMENTUM * self.velocity * self.unseen).tolist()
+        return x, y, z
+
+    def seen(self, crop: Crop) -> None:
+        place = np.array(crop.center)
+        self.crop, self.place, self.velocity, self.unseen = crop, place, (place - self.place) / self.unseen, 0.0
 
 
 class Segmenter:
-    """Finds hand-sized limb ends and follows them. Later stages judge which of them are hands."""
+    """Finds what may be hands and follows them. Later stages judge which of them are."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        self._search = ForestSearch(settings) if settings.method == "unified" else NearestSearch()
         self._skin = load_skin_model(settings.skin_model)
         self._clock = FrameClock()
         self._ids = itertools.count(1)
-        self._followed: dict[int, Crop] = {}
+        self._followed: dict[int, _Followed] = {}
         self._reset_count = 0
         self._since_detection = 0.0
-        _compile()
+        self._compile()
 
-    def update(self, depth: Array, camera: Camera, stamp: float, color: Array | None = None) -> list[Region]:
-        """This frame's regions, likeliest first."""
-        frame = DepthFrame(depth, camera, self._settings.min_distance, self._settings.max_distance + 2 * REGION_RADIUS)
+    def update(
+        self, depth: Array, camera: Camera, stamp: float, color: Array | None = None, camera_motion: Array | None = None
+    ) -> list[Region]:
+        """This frame's regions, likeliest first. `camera_motion` (4, 4) takes the last frame's points to this one's."""
+        frame = DepthFrame(depth, camera, self._settings.min_distance, self._settings.max_distance + 4 * REGION_RADIUS)
         if color is not None and (np.shape(color) != (camera.height, camera.width, 3) or color.dtype != np.uint8):
             raise HandTrackerError(
                 f"the colour image is {color.dtype} {np.shape(color)}: "
@@ -43,41 +70,66 @@ class Segmenter:
         seconds = self._clock.step(stamp)
         if seconds is None:
             self._followed, self._reset_count, seconds = {}, self._reset_count + 1, 0.0
-
-        crops: dict[int, Crop] = {}
-        for region_id, last in sorted(self._followed.items()):
-            crop = follow(frame, last, seconds)
-            if crop and not any(same_place(crop.center, other.center) for other in crops.values()):
-                crops[region_id] = crop
-        lost = {region_id: last for region_id, last in self._followed.items() if region_id not in crops}
-
-        most = self._settings.max_hands + _SPARE_REGIONS
         self._since_detection += seconds
-        if lost or not crops or self._since_detection >= _DETECTION_PERIOD:
-            self._since_detection = 0.0
-            for crop in detect(frame, list(crops.values()), most + 1):
-                heir = next((i for i, last in lost.items() if same_place(crop.center, last.center)), 0)
-                lost.pop(heir, None)
-                crops[heir or next(self._ids)] = crop
+        for followed in self._followed.values():
+            followed.unseen += seconds
+            if camera_motion is not None:
+                followed.place = apply(camera_motion, followed.place)
+                followed.velocity = camera_motion[:3, :3] @ followed.velocity
 
-        in_range = [item for item in crops.items() if item[1].center[2] <= self._settings.max_distance]
-        if len(in_range) > 1:
-            in_range.sort(key=lambda item: item[1].center[2] - _SKIN_FAVOUR * self._skin_share(item[1], camera, color))
-        self._followed = dict(in_range[:most])
+        crops = self._follow(frame)
+        if len(crops) < max(len(self._followed), 1) or self._since_detection >= _DETECTION_PERIOD:
+            self._detect(frame, crops)
+        ranked = [region_id for region_id, crop in crops.items() if self._settings.in_workspace(*crop.center)]
+        if len(ranked) > 1:
+            ranked.sort(key=lambda region_id: self._rank(crops[region_id], camera, color))
+        del ranked[self._settings.max_hands + _SPARE_REGIONS :]
+        self._remember(crops, ranked)
         return [
-            Region(region_id, self._reset_count, crop.depth_mm, crop.camera, np.array(crop.center))
-            for region_id, crop in self._followed.items()
+            Region(i, self._reset_count, crops[i].depth_mm, crops[i].camera, np.array(crops[i].center)) for i in ranked
         ]
 
-    def _skin_share(self, crop: Crop, camera: Camera, color: Array | None) -> float:
-        if color is None:
-            return 0.0
-        pixels = camera.project(crop.points[:: len(crop.points) // 64 + 1])
-        columns, rows = np.rint(pixels).astype(int).clip(0, (camera.width - 1, camera.height - 1)).T
-        return float(self._skin.probability(color[rows, columns]).mean())
+    def _follow(self, frame: DepthFrame) -> dict[int, Crop]:
+        """Where two regions claim one hand, it goes to the one that expected it there."""
+        claims = []
+        for region_id, last in self._followed.items():
+            if crop := self._search.follow(frame, last.crop, last.expected, last.unseen):
+                claims.append((math.dist(crop.center, last.expected) + last.unseen, region_id, crop))
+        crops: dict[int, Crop] = {}
+        for _, region_id, crop in sorted(claims):
+            if not any(same_place(crop.center, other.center) for other in crops.values()):
+                crops[region_id] = crop
+        return crops
 
+    def _detect(self, frame: DepthFrame, crops: dict[int, Crop]) -> None:
+        """Add to `crops`. One found where a region was lost takes over its id."""
+        self._since_detection = 0.0
+        for crop in self._search.detect(frame, list(crops.values()), self._settings.max_hands + _SPARE_REGIONS):
+            lost = (
+                i for i, last in self._followed.items() if i not in crops and same_place(crop.center, last.expected)
+            )
+            crops[next(lost, 0) or next(self._ids)] = crop
 
-def _compile() -> None:
-    """Run every kernel once, so that the first real frame is not late."""
-    frame = DepthFrame(np.pad(np.full((12, 12), 500, np.uint16), 10), Camera(32, 32, 75.0, 75.0, 16.0, 16.0))
-    follow(frame, detect(frame, [], 1)[0], 0.0)
+    def _rank(self, crop: Crop, camera: Camera, color: Array | None) -> float:
+        skin = 0.0
+        if color is not None:
+            pixels = camera.project(crop.points[:: len(crop.points) // 64 + 1])
+            columns, rows = np.rint(pixels).astype(int).clip(0, (camera.width - 1, camera.height - 1)).T
+            skin = float(self._skin.probability(color[rows, columns]).mean())
+        return crop.center[2] - crop.favour - _SKIN_FAVOUR * skin
+
+    def _remember(self, crops: dict[int, Crop], kept: list[int]) -> None:
+        hidden = {i: last for i, last in self._followed.items() if i not in crops and last.unseen <= GRACE}
+        for region_id in kept:
+            if region_id in self._followed:
+                self._followed[region_id].seen(crops[region_id])
+        self._followed = hidden | {
+            i: self._followed.get(i) or _Followed(crops[i], np.array(crops[i].center)) for i in kept
+        }
+
+    def _compile(self) -> None:
+        """Run every kernel once, so that the first real frame is not late."""
+        frame = DepthFrame(np.pad(np.full((12, 12), 500, np.uint16), 10), Camera(32, 32, 75.0, 75.0, 16.0, 16.0))
+        crop = crop_at(frame, (0.0, 0.0, 0.5))
+        self._search.detect(frame, [], 1)
+        self._search.follow(frame, crop, crop.center, 0.0)

@@ -58,12 +58,15 @@ def _source() -> dict[str, Array]:
 
 
 def random_hand(rng: np.random.Generator, meshes: range) -> HandMesh:
-    """One of `meshes`, with its own length, breadth, finger length, flesh and sleeve."""
+    """One of `meshes`, with its own length, breadth, finger length, arch, flesh and sleeve."""
     source, index = _source(), rng.choice(meshes)
     ends = np.where(source["kp_is_tail"][:, None], *(source[e][index, source["kp_bone"]] for e in ("tails", "heads")))
     points = np.vstack([ends, source["vertices"][index]]).astype(float)
     points = apply(inverse(palm_frame(points[:JOINT_COUNT], False)), points)
     points[:, 0] += rng.uniform(-0.15, 0.03) * np.maximum(points[:, 0] - points[9, 0], 0)
+    ulnar = np.clip(-points[:, 1] / 0.04, 0, 1.3) * np.clip(points[:, 0] / 0.06 + 0.7, 0, 1)
+    points[:, 2] -= rng.uniform(-0.002, 0.008) * ulnar**2  # the palm's arch
+    points = apply(inverse(palm_frame(points[:JOINT_COUNT], False)), points)
     points *= (1.0, rng.uniform(0.95, 1.18), rng.uniform(0.92, 1.15))
     points *= rng.triangular(HAND_LENGTHS[0], 0.182, HAND_LENGTHS[1]) / hand_length(flat_shape(points[:JOINT_COUNT]))
     joints, vertices = points[:JOINT_COUNT], points[JOINT_COUNT:]

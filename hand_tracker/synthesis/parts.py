@@ -5,7 +5,9 @@ import numpy as np
 from hand_tracker.anatomy.joints import JOINT_COUNT, MIDDLE_MCP, PARENTS, WRIST
 from hand_tracker.arrays import Array
 from hand_tracker.compiled import kernel
+from hand_tracker.forest.features import BACKGROUND
 from hand_tracker.geometry import along_segment
+from hand_tracker.pose.patch import pixel_points, sample_pixels
 
 NOT_HAND = JOINT_COUNT
 """One more label: the forearm, and anything else in a region."""
@@ -32,3 +34,14 @@ def part_labels(points: Array, joints: Array) -> Array:
         if labels[i] == WRIST and ahead < -0.1 * (forward * forward).sum():
             labels[i] = NOT_HAND
     return labels
+
+
+@kernel
+def erase_forearm(image: Array, joints: Array, kept: float) -> None:
+    """Take all but `kept` metres of the forearm out of a patch, as a sleeve that gives no reading does."""
+    pixels = sample_pixels(image, image.size, 0.0)
+    points, forward = pixel_points(image, np.inf, pixels), joints[MIDDLE_MCP] - joints[WRIST]
+    least = (joints[WRIST] * forward).sum() - kept * np.sqrt((forward * forward).sum())
+    for i in range(len(pixels)):
+        if points[i, 0] * forward[0] + points[i, 1] * forward[1] + points[i, 2] * forward[2] < least:
+            image[pixels[i, 0], pixels[i, 1]] = BACKGROUND

@@ -9,11 +9,12 @@ from hand_tracker.arrays import Array
 from hand_tracker.compiled import kernel
 from hand_tracker.geometry import along_segment
 
-# Thumb first. s: straight, b: bent into the palm, c: curved as far as the other c's, h: hooked,
+# Thumb first. s: straight, b: bent into the palm, c: curved as far as the other c's, h: hooked, o: opposed,
 # p: pinching with the other p's, f: free within its limits, ?: straight or bent, *: anything but pinching.
 FAMILIES = {
     "spread": "sssss",
     "grasp": "ccccc",
+    "hold": "occcc",
     "one": "bsbbb",
     "two": "bssbb",
     "three": "bsssb",
@@ -31,10 +32,15 @@ FAMILIES = {
     "mixed": "*****",
     "free": "fffff",
 }
-_SHARES = np.array([4, 5, 1, 1, 1, 1, 1, 1, 1.5, 4, 1.5, 1, 0.5, 0.5, 0.5, 0.5, 4, 2])
+_SHARES = np.array([4, 4, 1, 1, 1, 1, 1, 1, 1, 1.5, 4, 1.5, 1, 0.5, 0.5, 0.5, 0.5, 4, 2])
 
 _SPREADS = np.radians([[-3, 1, 1, 2], [17, 2, -13, -32]])  # fingers together, and wide apart
 _STRAIGHT, _BENT, _HOOKED = np.radians([[0, 4, 2], [76, 98, 55], [8, 85, 55]])
+_THUMB_RANGES = {
+    "s": np.radians([[-10, -18, -12, -10, -20], [35, 22, 8, 22, 20]]),
+    "c": np.radians([[0, -5, -12, 0, 0], [50, 35, 12, 35, 50]]),
+    "o": np.radians([[25, 5, -8, -5, -15], [50, 38, 18, 30, 40]]),
+}
 _THUMB_TIP = 4
 
 
@@ -53,12 +59,12 @@ def _draw(rng: np.random.Generator, shape: Array, states: list[str]) -> Array:
     angles = rng.uniform(LOWER_LIMITS, UPPER_LIMITS)
     fingers, noise = angles[5:].reshape(4, 4), rng.normal(size=(4, 4))
     curve = rng.uniform((0.0, 0.1, 0.1), (0.9, 0.85, 0.8)) * rng.uniform(0.4, 1.0) * _BENT
-    apart, lean = rng.random(), rng.normal(2, 7) * np.pi / 180
+    apart, lean = rng.random(), rng.normal(2, 8) * np.pi / 180
     for finger, state, jitter, together, wide in zip(fingers, states[1:], noise, *_SPREADS, strict=True):
         if state == "s":
-            finger[1:] = _STRAIGHT + (lean, 0, 0) + jitter[1:] * (0.11, 0.08, 0.07)
+            finger[1:] = _STRAIGHT + (lean, 0, 0) + jitter[1:] * (0.13, 0.09, 0.07)
         elif state == "b":
-            finger[1:] = _BENT - (2 * abs(lean), 0, 0) + jitter[1:] * (0.15, 0.14, 0.25)
+            finger[1:] = _BENT - (2 * abs(lean), 0, 0) + jitter[1:] * (0.2, 0.17, 0.27)
         elif state == "c":
             finger[1:] = curve + jitter[1:] * 0.12
         elif state in "hp":
@@ -66,11 +72,8 @@ def _draw(rng: np.random.Generator, shape: Array, states: list[str]) -> Array:
         else:
             finger[3] = 0.6 * finger[2] + 0.2 * jitter[3]  # one tendon bends both
         finger[0] = (together + apart * (wide - together) + 0.05 * jitter[0]) * max(0.25, 1 - finger[1] / 1.3)
-    if states[0] in "sc":
-        lowest, highest = ((-10, -18, -12, -10, -20), (35, 22, 8, 22, 20))
-        if states[0] == "c":
-            lowest, highest = ((0, -5, -12, 0, 0), (50, 35, 12, 35, 50))
-        angles[:5] = np.radians(rng.uniform(lowest, highest))
+    if states[0] in _THUMB_RANGES:
+        angles[:5] = rng.uniform(*_THUMB_RANGES[states[0]])
     angles = angles.clip(LOWER_LIMITS, UPPER_LIMITS)
     return _close_thumb(rng, shape, angles, states) if states[0] in "bp" else angles
 
@@ -114,5 +117,3 @@ def collides(joints: Array) -> bool:
                     if along_segment(point, joints[start], joints[other])[1] < 0.145 * palm_length:
                         return True
     return False
-
-

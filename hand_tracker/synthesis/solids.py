@@ -36,6 +36,14 @@ def ellipsoid(center: ArrayLike, radii: ArrayLike, rotation: Array | None = None
     return Solid((points if rotation is None else points @ rotation.T) + np.asarray(center), faces)
 
 
+def cylinder(center: Array, radius: float, half_length: float, rotation: Array) -> Solid:
+    """About the z axis of `rotation`, with slightly rounded rims."""
+    points, faces = _sphere()
+    girth = np.hypot(points[:, :1], points[:, 1:2]) + 1e-9
+    ends = np.sign(points[:, 2:]) * abs(points[:, 2:]) ** 0.08
+    return Solid(np.c_[points[:, :2] / girth**0.92 * radius, ends * half_length] @ rotation.T + center, faces)
+
+
 def limb(start: Array, end: Array, start_radius: float, end_radius: float) -> Solid:
     """The hull of two spheres."""
     points, faces = _sphere()

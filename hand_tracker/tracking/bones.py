@@ -3,16 +3,10 @@
 import numpy as np
 
 from hand_tracker.anatomy.chain import AVERAGE_SHAPE
-from hand_tracker.anatomy.joints import PARENTS
+from hand_tracker.anatomy.joints import bone_lengths
 from hand_tracker.arrays import Array
 
 LEARNING_FRAMES = 30
-
-
-def bone_lengths(joints: Array) -> Array:
-    """Each joint's distance from its parent, (21,); 0 for the wrist."""
-    lengths: Array = np.linalg.norm(joints - joints[np.maximum(PARENTS, 0)], axis=1)
-    return lengths
 
 
 class BoneLengths:

@@ -7,10 +7,15 @@ import numpy as np
 from hand_tracker.anatomy.joints import JOINT_COUNT, PARENTS
 from hand_tracker.arrays import Array
 from hand_tracker.compiled import kernel
+from hand_tracker.geometry import apply
+from hand_tracker.pose.proposals import Proposals
 from hand_tracker.tracking.bones import BoneLengths
 from hand_tracker.tracking.mrf import joint_potentials, most_likely_hand
+from hand_tracker.tracking.skeleton import Skeleton
 
 _CONFIDENT = 0.8
+_SURE_SCORE = 0.015  # a joint with this score gets a confidence of 1 - 1/e
+_CANDIDATE_SCORE = np.float32(1e-4)  # a candidate's joint scores this over its expected error
 _UNVOTED = 1e-6  # the score of a joint that is only guessed from its parent
 
 
@@ -25,7 +30,7 @@ class MrfParameters(NamedTuple):
 
 
 class ModeChooser:
-    """For one hand."""
+    """The solver of `method: paper`."""
 
     def __init__(self, parameters: MrfParameters = MrfParameters()) -> None:  # noqa: B008 (immutable)
         self._parameters = parameters
@@ -33,8 +38,11 @@ class ModeChooser:
         self._joints, self._velocities = np.zeros((2, JOINT_COUNT, 3))
         self._scores = np.zeros(JOINT_COUNT)
 
-    def update(self, modes: Array, scores: Array, confidence: float, seconds: float) -> tuple[Array, Array]:
-        """The joints (21, 3) and their scores (21,), `seconds` after the last ones."""
+    def update(self, proposals: Proposals, seconds: float) -> Skeleton:
+        """See `Solver`."""
+        modes, scores = (
+            _with_candidates(proposals) if len(proposals.candidates) else (proposals.modes, proposals.scores)
+        )
         projected = self._joints + self._velocities * seconds
         candidates, candidate_scores = _candidates(
             modes, scores, self._joints, projected, self._scores, self._bones.lengths, self._parameters
@@ -45,9 +53,21 @@ class ModeChooser:
         if self._scores.any():
             self._velocities = (joints - self._joints) / seconds
         self._joints, self._scores = joints, candidate_scores[np.arange(JOINT_COUNT), choices]
-        if confidence >= _CONFIDENT:
+        if proposals.confidence >= _CONFIDENT:
             self._bones.learn(joints)
-        return joints, self._scores
+        return Skeleton(joints, -np.expm1(-self._scores / _SURE_SCORE), np.empty(0))
+
+    def carry(self, camera_motion: Array) -> None:
+        """See `Solver`."""
+        self._joints, self._velocities = apply(camera_motion, self._joints), self._velocities @ camera_motion[:3, :3].T
+
+
+def _with_candidates(proposals: Proposals) -> tuple[Array, Array]:
+    """The modes and their scores, best first, with the joints of the whole-hand candidates among them."""
+    modes = np.concatenate([proposals.modes, proposals.candidates.transpose(1, 0, 2)], axis=1)
+    scores = np.concatenate([proposals.scores, _CANDIDATE_SCORE / proposals.candidate_errors.T], axis=1)
+    order = np.arange(JOINT_COUNT)[:, None], np.argsort(-scores, axis=1)
+    return modes[order], scores[order]
 
 
 @kernel

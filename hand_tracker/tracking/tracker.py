@@ -1,12 +1,13 @@
 """The tracking stage: which regions are reported as hands, and under which ids."""
 
-import itertools
+import math
 
 import numpy as np
 
 from hand_tracker.anatomy.chain import AVERAGE_SHAPE
+from hand_tracker.arrays import Array
 from hand_tracker.camera import Camera
-from hand_tracker.clock import FrameClock
+from hand_tracker.clock import GRACE, FrameClock
 from hand_tracker.hand import Hand
 from hand_tracker.pose.proposals import Proposals
 from hand_tracker.segmentation.region import Region
@@ -14,6 +15,7 @@ from hand_tracker.settings import Settings
 from hand_tracker.tracking.track import Track
 
 _KEEP_SHARE = 0.5  # of min_confidence: a reported hand stays until it falls below this, so that it does not flicker
+_SAME_HAND = 0.04  # two skeletons whose middles are this near are one hand, seen from two regions
 
 
 class SkeletonTracker:
@@ -22,38 +24,59 @@ class SkeletonTracker:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._clock = FrameClock()
-        self._ids = itertools.count(1)
+        self._last_id = 0
         self._tracks: dict[tuple[int, int], Track] = {}
-        _compile()
+        _compile(settings.method)
 
-    def update(self, proposals: list[Proposals], stamp: float) -> list[Hand]:
-        """This frame's hands, oldest first."""
-        seconds = self._clock.step(stamp)
-        if seconds is None:
-            self._tracks, seconds = {}, 0.0
+    def update(self, proposals: list[Proposals], stamp: float, camera_motion: Array | None = None) -> list[Hand]:
+        """This frame's hands, oldest first. `camera_motion` (4, 4) takes the last frame's points to this one's."""
         options: dict[tuple[int, int], list[Proposals]] = {}
         for option in proposals:
-            options.setdefault((option.region.reset_count, option.region.id), []).append(option)
-        self._tracks = {key: self._tracks.get(key) or Track() for key in options}
+            options.setdefault(option.region.key, []).append(option)
+        self._advance(self._clock.step(stamp), camera_motion)
 
         hands: list[Hand] = []
-        for key, track in sorted(self._tracks.items(), key=lambda item: item[1].hand_id or np.inf):
-            chosen, hand = track.weigh(options[key], seconds), None
+        present = [(self._tracks.setdefault(key, Track()), own) for key, own in options.items()]
+        for track, own in sorted(present, key=lambda item: item[0].hand_id or math.inf):
+            chosen = track.weigh(own)
             needed = self._settings.min_confidence * (_KEEP_SHARE if track.hand_id else 1.0)
-            if track.confidence >= needed and len(hands) < self._settings.max_hands:
-                track.hand_id = track.hand_id or next(self._ids)
-                hand = track.hand(chosen, seconds)
-            if hand:
+            room = len(hands) < self._settings.max_hands
+            hand = track.hand(chosen, self._last_id + 1) if room and track.confidence >= needed else None
+            if hand and hand.confidence >= needed and not any(_same_hand(hand, other) for other in hands):
                 hands.append(hand)
-            elif track.hand_id:
-                track.hand_id = 0
+                track.hand_id, track.unreported, self._last_id = hand.id, 0.0, max(self._last_id, hand.id)
+            else:
                 track.forget_pose()
+
+        # A hand that is hidden for a moment is not reported, but gets its id back.
+        self._tracks = {key: track for key, track in self._tracks.items() if track.unseen <= GRACE}
+        for track in self._tracks.values():
+            if track.unreported > GRACE:
+                track.hand_id = 0
         return hands
 
+    def _advance(self, seconds: float | None, camera_motion: Array | None) -> None:
+        if seconds is None:
+            self._tracks = {}
+            return
+        for track in self._tracks.values():
+            track.unseen, track.unreported = track.unseen + seconds, track.unreported + seconds
+            if camera_motion is not None:
+                track.carry(camera_motion)
 
-def _compile() -> None:
-    """Run every kernel once, so that the first real frame is not late."""
+
+def _same_hand(a: Hand, b: Hand) -> bool:
+    return math.dist(a.joints.mean(axis=0), b.joints.mean(axis=0)) < _SAME_HAND
+
+
+def _compile(method: str) -> None:
+    """Run the method's kernels once, so that the first real frame is not late."""
     center = np.array([0.0, 0.0, 0.5])
-    region = Region(0, 0, np.zeros((2, 2), np.uint16), Camera(2, 2, 1.0, 1.0, 0.0, 0.0), center)
-    modes = (AVERAGE_SHAPE + center)[:, None].astype(np.float32)
-    Track().hand(Proposals(region, "right", 1.0, 0.0, modes, np.ones(modes.shape[:2], np.float32)), 0.0)
+    region = Region(0, 0, np.full((2, 2), 500, np.uint16), Camera(2, 2, 1.0, 1.0, 0.0, 0.0), center)
+    hand, spread = (AVERAGE_SHAPE + center).astype(np.float32), np.full(len(AVERAGE_SHAPE), 0.01, np.float32)
+    votes = {} if method == "ghand" else {"modes": hand[:, None], "scores": spread[:, None]}
+    candidates = {} if method == "paper" else {"candidates": hand[None], "candidate_errors": spread[None]}
+    track = Track()
+    track.unreported = 0.1
+    for _ in range(2):
+        track.hand(Proposals(region, "right", 1.0, 0.0, **votes, **candidates), 1)

@@ -25,3 +25,8 @@ class PalmVelocity:
             self._twist = measured + (self._twist - measured) * math.exp(-seconds / _SMOOTHING_SECONDS)
         self._palm = palm
         return self._twist.copy()
+
+    def carry(self, camera_motion: Array) -> None:
+        """Move what is remembered into the frame of a camera that has moved."""
+        if self._palm is not None:
+            self._palm, self._twist = camera_motion @ self._palm, self._twist @ camera_motion[:3, :3].T

@@ -21,6 +21,11 @@ def random_features(window: int, count: int, rng: np.random.Generator) -> Array:
     return features
 
 
+def mixed_features(windows: tuple[int, ...], rng: np.random.Generator) -> Array:
+    """A large unselected pool, with as many features of each window."""
+    return np.concatenate([random_features(window, 2 * POOL_SIZE, rng) for window in windows])
+
+
 def feature_pool(patches: PatchSet, rng: np.random.Generator) -> Array:
     """The `POOL_SIZE` most used features (n, 4)."""
     used = []

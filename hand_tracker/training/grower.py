@@ -10,6 +10,7 @@ from tqdm import tqdm
 from hand_tracker.arrays import Array
 from hand_tracker.compiled import kernel
 from hand_tracker.forest.trees import Trees
+from hand_tracker.training.clusters import label_by_cluster
 from hand_tracker.training.splits import best_split, partition
 from hand_tracker.training.workers import in_threads
 
@@ -34,15 +35,29 @@ class Grown(NamedTuple):
     """(leaves, 2): start and stop in `pixels`."""
 
 
-def grow(images: Array, tree_pixels: Sequence[Array], pool: Array, growth: Growth, rng: np.random.Generator) -> Grown:
-    """One tree for each set of labelled pixels, splitting on features from `pool` (k, 4)."""
+_OWN_LABELS = np.empty((0, 0, 0), np.float32)
+
+
+def grow(
+    images: Array,
+    tree_pixels: Sequence[Array],
+    pool: Array,
+    growth: Growth,
+    rng: np.random.Generator,
+    targets: Array = _OWN_LABELS,
+) -> Grown:
+    """One tree for each set of pixels, splitting on features from `pool` (k, 4).
+
+    With `targets` (trees, patches, m), float32, each tree learns its own in place of the pixels' labels; the
+    sets must then be equally long.
+    """
     pixels, ends = np.concatenate(tree_pixels), np.cumsum([0, *map(len, tree_pixels)])
     spans = np.c_[ends[:-1], ends[1:]]
     is_split, splits, leaf_spans = [], [], []
     for _ in tqdm(range(growth.depth), "growing trees", unit="level"):
         choices = np.full((len(spans), 3), -1)  # row of the pool, threshold, end of the left child
         seeds = rng.integers(2**31, size=len(spans))
-        in_threads(partial(_split_nodes, images, pixels, pool, growth, spans, seeds, choices), len(spans))
+        in_threads(partial(_split_nodes, images, pixels, pool, growth, targets, spans, seeds, choices), len(spans))
         split = choices[:, 0] >= 0
         is_split.append(split)
         splits.append(choices[split])
@@ -59,6 +74,7 @@ def _split_nodes(
     pixels: Array,
     pool: Array,
     growth: Growth,
+    targets: Array,
     spans: Array,
     seeds: Array,
     choices: Array,
@@ -74,6 +90,8 @@ def _split_nodes(
         effort = min(max(len(own) // (8 * growth.pixels_per_node), 1), 4)
         count = min(len(own), effort * growth.pixels_per_node)
         sample = own[np.arange(count) * len(own) // count]
+        if targets.size:
+            label_by_cluster(sample, targets[spans[node, 0] * len(targets) // len(pixels)])
         rows = np.random.randint(0, len(pool), effort * growth.features_per_node)  # noqa: NPY002
         least = max(1, growth.least_in_leaf * count // len(own))
         best, threshold, _ = best_split(images, sample, pool[rows], growth.thresholds, least)

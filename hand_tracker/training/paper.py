@@ -5,22 +5,22 @@ from pathlib import Path
 import numpy as np
 
 from hand_tracker.models.archive import save_archive
-from hand_tracker.pose.joint_votes import vote_for_joints
-from hand_tracker.pose.paper import FILE_NAME, KIND, PaperModel, hand_cues
+from hand_tracker.pose.joint_votes import KIND, vote_for_joints
+from hand_tracker.pose.paper import FILE_NAME, PaperModel, hand_cues
 from hand_tracker.synthesis.views import paper_view
 from hand_tracker.training.calibration import fit_log_odds
-from hand_tracker.training.joint_votes import VoteRecipe, train_joint_votes
+from hand_tracker.training.joint_votes import train_joint_votes
 from hand_tracker.training.patches import Subjects, render_patches
+from hand_tracker.training.sets import TrainingSet
 
 
-def train_paper(folder: Path, scale: float, seed: int) -> None:
-    """Write the model into `folder`. `scale` multiplies the number of renders."""
-    recipe = VoteRecipe().scaled(scale)
-    forest, provenance = train_joint_votes(Subjects(paper_view, clutter_share=0.12), recipe, (seed, 0))
-    mixed = render_patches(Subjects(paper_view, clutter_share=0.5), 2 * recipe.held_out, (seed, 1))
+def train_paper(folder: Path, data: TrainingSet) -> None:
+    """From upright patches."""
+    forest, provenance = train_joint_votes(data)
+    mixed = render_patches(Subjects(paper_view, clutter_share=0.5), len(data.held_out.images), (*data.seed, 2))
     cues = [
         hand_cues(forest, image, vote_for_joints(forest, image, distance)[1])
         for image, distance in zip(mixed.images, mixed.distances, strict=True)
     ]
     model = PaperModel(forest, fit_log_odds(np.array(cues), mixed.is_hand))
-    save_archive(folder / FILE_NAME, KIND, model.arrays(), provenance | {"seed": seed, "scale": scale})
+    save_archive(folder / FILE_NAME, KIND, model.arrays(), provenance)

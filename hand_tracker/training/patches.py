@@ -1,30 +1,29 @@
 """Sets of rendered patches with their truth, as the trainers take them."""
 
-import multiprocessing
-import signal
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from tqdm import tqdm
 
 from hand_tracker.anatomy.chain import ANGLE_COUNT
 from hand_tracker.anatomy.joints import JOINT_COUNT
 from hand_tracker.arrays import Array
 from hand_tracker.forest.features import PATCH_SIDE
-from hand_tracker.geometry import apply, inverse
-from hand_tracker.pose.patch import Patch, cut_patch
+from hand_tracker.geometry import apply, euler_zyx, inverse, rigid, unproject
+from hand_tracker.pose.patch import Patch, aligned_patch, cut_patch, upended_patch
+from hand_tracker.segmentation.region import Region
 from hand_tracker.synthesis.mesh import TRAINING_MESHES, random_hand
-from hand_tracker.synthesis.samples import HandSample, View, clutter_sample, hand_sample
-from hand_tracker.training.workers import CORES
+from hand_tracker.synthesis.samples import View, clutter_sample, hand_sample
+from hand_tracker.synthesis.solids import random_rotation
+from hand_tracker.training.workers import BATCH, in_processes
 
-_BATCH, _RENDERS_PER_SHAPE = 500, 50
-_NOWHERE = 9.0  # where the joints of clutter lie: no pixel is near them, so none is labelled a part or votes
+RENDERS_PER_SHAPE = 50
+NOWHERE = 9.0  # where the joints of clutter lie: no pixel is near them, so none is labelled a part or votes
 
-Framing = Callable[[np.random.Generator, HandSample], Patch]
+Framing = Callable[[np.random.Generator, Region, Array], Patch]
+"""Cuts a patch from a region, given the true palm frame (a made-up one for clutter)."""
 
 
 class PatchSet(NamedTuple):
@@ -41,9 +40,21 @@ class PatchSet(NamedTuple):
         return PatchSet(*(column[which] for column in self))
 
 
-def as_found(rng: np.random.Generator, sample: HandSample) -> Patch:
+def as_found(_rng: np.random.Generator, region: Region, _palm: Array) -> Patch:
     """Framed as segmentation leaves it."""
-    return cut_patch(sample.region, sample.region.center)
+    return cut_patch(region, region.center)
+
+
+def as_upended(_rng: np.random.Generator, region: Region, _palm: Array) -> Patch:
+    """Framed as the base forest sees it."""
+    return upended_patch(region)
+
+
+def as_aligned(rng: np.random.Generator, region: Region, palm: Array) -> Patch:
+    """Aligned to a base that is as wrong as the base forest's: usually a little, sometimes a lot."""
+    doubt = rng.choice((0.5, 1.0, 1.0, 2.0))
+    error = rigid(euler_zyx(*rng.normal(0, 0.15 * doubt, 3)), rng.normal(0, 0.0065 * doubt, 3))
+    return aligned_patch(region, palm @ error)
 
 
 @dataclass(frozen=True)
@@ -53,26 +64,17 @@ class Subjects:
     view: View
     framing: Framing = as_found
     clutter_share: float = 0.0
+    crowded_share: float = 0.0
     meshes: range = TRAINING_MESHES
     family: str | None = None
 
 
 def render_patches(subjects: Subjects, count: int, seed: tuple[int, ...]) -> PatchSet:
-    """On all cores. The result depends on the seed alone, not on how many cores there are."""
-    patches, starts = _empty(count), range(0, count, _BATCH)
-    sizes = [min(_BATCH, count - start) for start in starts]
-    seeds = np.random.SeedSequence(seed).spawn(len(sizes))
-    leave_ctrl_c_to_us = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
-    pool = ProcessPoolExecutor(CORES, multiprocessing.get_context("spawn"), leave_ctrl_c_to_us)
-    try:
-        with tqdm(desc="rendering", total=count, unit="patch") as progress:
-            batches = (pool.map if len(sizes) > 2 else map)(partial(_render_batch, subjects), sizes, seeds)
-            for start, batch in zip(starts, batches, strict=True):
-                for column, values in zip(patches, batch, strict=True):
-                    column[start : start + len(values)] = values
-                progress.update(len(batch.images))
-    finally:
-        pool.shutdown(cancel_futures=True)
+    """On all cores."""
+    patches = _empty(count)
+    for number, batch in enumerate(in_processes(partial(_render_batch, subjects), count, seed)):
+        for column, values in zip(patches, batch, strict=True):
+            column[number * BATCH : (number + 1) * BATCH] = values
     return patches
 
 
@@ -81,22 +83,39 @@ def _empty(count: int) -> PatchSet:
         np.empty((count, PATCH_SIDE, PATCH_SIDE), np.uint8),
         np.empty(count),
         np.zeros(count, bool),
-        np.full((count, JOINT_COUNT, 3), _NOWHERE, np.float32),
+        np.full((count, JOINT_COUNT, 3), NOWHERE, np.float32),
         np.zeros((count, ANGLE_COUNT), np.float32),
     )
+
+
+def _palm_of_clutter(rng: np.random.Generator, region: Region) -> Array:
+    """Where a base forest would put a palm on it. Clutter framed at random would be told from hands by that alone."""
+    rows, columns = (index[:: len(index) // 150 + 1] for index in np.nonzero(region.depth_mm))
+    points = np.transpose(unproject(region.camera.intrinsics, columns, rows, region.depth_mm[rows, columns] / 1000))
+    forward = random_rotation(rng)[0]
+    if rng.random() < 0.7:
+        forward = np.linalg.eigh(np.cov(points.T))[1][:, 2] * rng.choice((-1, 1)) + 0.2 * forward
+        forward /= np.linalg.norm(forward)
+    along = points @ forward
+    place = max(along.max() - rng.uniform(0.05, 0.14), along.mean() - 0.035)
+    near = points[np.argsort(abs(along - place))[: len(points) // 3 + 1]].mean(axis=0)
+    origin = near + (place - near @ forward) * forward + (0, 0, 0.018)
+    up = np.cross(forward, random_rotation(rng)[0])
+    up /= np.linalg.norm(up)
+    return rigid(np.c_[forward, np.cross(up, forward), up], origin)
 
 
 def _render_batch(subjects: Subjects, count: int, seed: np.random.SeedSequence) -> PatchSet:
     rng, batch = np.random.default_rng(seed), _empty(count)
     for i in range(count):
-        if i % _RENDERS_PER_SHAPE == 0:
+        if i % RENDERS_PER_SHAPE == 0:
             mesh = random_hand(rng, subjects.meshes)
         if rng.random() < subjects.clutter_share:
             region = clutter_sample(rng)
-            patch = cut_patch(region, region.center)
+            patch = subjects.framing(rng, region, _palm_of_clutter(rng, region))
         else:
-            sample = hand_sample(rng, mesh, subjects.view, subjects.family)
-            patch = subjects.framing(rng, sample)
+            sample = hand_sample(rng, mesh, subjects.view, subjects.family, rng.random() < subjects.crowded_share)
+            patch = subjects.framing(rng, sample.region, sample.palm_to_camera)
             batch.is_hand[i], batch.angles[i] = True, sample.angles
             batch.joints[i] = apply(inverse(patch.to_camera), sample.joints)
         batch.images[i], batch.distances[i] = patch.image, patch.distance

@@ -83,7 +83,9 @@ def _fill_leaves(
             for i in range(len(own)):
                 for axis in range(3):
                     offsets[axis, count] = joints[i, joint, axis] - points[i, axis]
-                count += offsets[0, count] ** 2 + offsets[1, count] ** 2 + offsets[2, count] ** 2 < clustering.longest**2
+                count += (
+                    offsets[0, count] ** 2 + offsets[1, count] ** 2 + offsets[2, count] ** 2 < clustering.longest**2
+                )
             find_modes(offsets, count, clustering.bandwidth, modes, sizes)
             for k in range(_VOTES_PER_JOINT):
                 vote = votes[leaf, joint * _VOTES_PER_JOINT + k]

@@ -1,52 +1,31 @@
 """Poudel's depth cues (section 3.1): start from the nearest object, then follow it with a cuboid."""
 
 import math
-from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from hand_tracker.arrays import Array
-from hand_tracker.camera import Camera
 from hand_tracker.compiled import kernel
 from hand_tracker.geometry import Intrinsics, Vector, squared_distance, unproject
 from hand_tracker.segmentation.blobs import Volume, flood, largest_blob, limb_end, sphere
+from hand_tracker.segmentation.crop import LEAST_AREA, Crop, crop_at
 from hand_tracker.segmentation.frame import DepthFrame
 
-REGION_RADIUS = 0.15
-
 _SEARCH_SPACING = 0.0085  # radians between the pixels searched in a whole frame
-_FOLLOW_SPACING, _CROP_SPACING = 0.007, 0.0028  # metres between pixels
+_FOLLOW_SPACING = 0.007  # metres between pixels
 _SEED_REACH, _SEED_SPACING = 0.27, 0.2
 _MOST_SEEDS = 40
+_APART = 0.12  # an end nearer than this to another is the same limb's
 
 # What a hand and its wrist can measure, seen from any side.
-_AREAS = (0.002, 0.032)
+_AREAS = (LEAST_AREA, 0.032)
 _WIDEST_ROOT = 0.05
 _WIDEST_DISC = 0.068  # radius of the largest circle inside the outline; a head's is over 0.07
 _SLACK_WHEN_FOLLOWED = 1.4
 
 # The paper's cuboid margins at 30 Hz. Its 10 pixels are those of a Kinect, so an angle.
 _MARGIN_ANGLE, _MARGIN_DEPTH, _LEAST_MARGIN, _MOST_MARGIN = 10 / 525, 0.05, 0.035, 0.25
-
-
-@dataclass(frozen=True, eq=False)
-class Crop:
-    """The surface around the end of a limb."""
-
-    depth_mm: Array
-    camera: Camera
-    center: Vector
-    points: Array
-    """(n, 3): its largest connected piece."""
-    area: float
-
-
-def crop_at(frame: DepthFrame, center: Vector) -> Crop:
-    """The largest surface within `REGION_RADIUS` of a point."""
-    depth_mm, camera = frame.around(center, REGION_RADIUS, _CROP_SPACING)
-    blob, image = largest_blob(depth_mm, camera.intrinsics, sphere(center, REGION_RADIUS))
-    return Crop(image, camera, center, blob.points, blob.area)
 
 
 def limb_end_in(frame: DepthFrame, cuboid: Volume) -> tuple[Vector, float] | None:
@@ -64,32 +43,31 @@ def cuboid_around(points: Array, seconds: float) -> Volume:
     return Volume(tuple(((low + high) / 2).tolist()), tuple(((high - low) / 2 + margins).tolist()), math.inf)
 
 
-def follow(frame: DepthFrame, last: Crop, seconds: float) -> Crop | None:
-    """The same limb end `seconds` later, or None once it has gone or no longer has the size of a hand."""
-    found = limb_end_in(frame, cuboid_around(last.points, seconds))
-    if found is None or found[1] > _WIDEST_ROOT * _SLACK_WHEN_FOLLOWED:
-        return None
-    crop = crop_at(frame, found[0])
-    return crop if _hand_sized(crop, _SLACK_WHEN_FOLLOWED) else None
+class NearestSearch:
+    """Takes whatever is at the end of a limb and has the size of a hand."""
 
+    def follow(self, frame: DepthFrame, last: Crop, expected: Vector, seconds: float) -> Crop | None:
+        """The same limb end `seconds` later, or None once it has gone or no longer has the size of a hand."""
+        cuboid = cuboid_around(last.points, seconds)
+        moved = tuple(c + e - was for c, e, was in zip(cuboid.center, expected, last.center, strict=True))
+        found = limb_end_in(frame, cuboid._replace(center=moved)) if moved[2] > 0.05 else None  # type: ignore[arg-type]
+        if found is None or found[1] > _WIDEST_ROOT * _SLACK_WHEN_FOLLOWED:
+            return None
+        crop = crop_at(frame, found[0])
+        return crop if _hand_sized(crop, _SLACK_WHEN_FOLLOWED) else None
 
-def detect(frame: DepthFrame, followed: list[Crop], most: int) -> list[Crop]:
-    """Up to `most` hand-sized limb ends, nearest first, other than those already `followed`."""
-    depth_mm, camera = frame.whole(_SEARCH_SPACING)
-    flat = depth_mm.ravel()
-    seeds = np.argsort(flat, kind="stable")[flat.size - np.count_nonzero(flat) :]
-    found: list[Crop] = []
-    for center in _limb_ends(depth_mm, camera.intrinsics, seeds):
-        if len(found) < most and not any(same_place(center, crop.center) for crop in followed + found):
-            crop = crop_at(frame, center)
-            if _hand_sized(crop, 1.0):
-                found.append(crop)
-    return found
-
-
-def same_place(a: Vector, b: Vector) -> bool:
-    """Whether regions about these centres would hold the same hand."""
-    return math.dist(a, b) < 0.8 * REGION_RADIUS
+    def detect(self, frame: DepthFrame, followed: list[Crop], most: int) -> list[Crop]:
+        """Up to `most` hand-sized limb ends, nearest first, other than those already `followed`."""
+        depth_mm, camera = frame.whole(_SEARCH_SPACING)
+        flat = depth_mm.ravel()
+        seeds = np.argsort(flat, kind="stable")[flat.size - np.count_nonzero(flat) :]
+        found: list[Crop] = []
+        for center in _limb_ends(depth_mm, camera.intrinsics, seeds):
+            if len(found) < most and all(math.dist(center, crop.center) > _APART for crop in followed + found):
+                crop = crop_at(frame, center)
+                if _hand_sized(crop, 1.0):
+                    found.append(crop)
+        return found
 
 
 def _hand_sized(crop: Crop, slack: float) -> bool:

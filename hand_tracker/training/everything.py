@@ -1,0 +1,37 @@
+"""Trains every shipped model, in an order that holds one rendered set in memory at a time."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from hand_tracker.errors import HandTrackerError
+from hand_tracker.training.angles import train_angles
+from hand_tracker.training.base import train_coarse_base, train_fine_base
+from hand_tracker.training.detector import train_detector
+from hand_tracker.training.ghand import train_ghand
+from hand_tracker.training.joint_votes import train_aligned_votes
+from hand_tracker.training.paper import train_paper
+from hand_tracker.training.sets import ALIGNED, UPENDED, UPRIGHT, render_set
+
+
+def train(folder: Path, methods: Collection[str], scale: float, seed: int) -> None:
+    """Write the models that `methods` need into `folder`. `scale` multiplies the number of renders."""
+    aligned_trainers = [train_fine_base, train_angles]
+    if "unified" in methods:
+        try:
+            from hand_tracker.training.network import train_network
+        except ModuleNotFoundError as error:
+            raise HandTrackerError(
+                f"training the unified method needs {error.name}: install this package's train extra, "
+                "or choose --method paper or --method ghand"
+            ) from error
+        aligned_trainers += [train_aligned_votes, train_network]
+        train_detector(folder, scale, seed)
+    if "paper" in methods:
+        train_paper(folder, render_set(UPRIGHT, scale, seed))
+    if "ghand" in methods or "unified" in methods:
+        train_coarse_base(folder, render_set(UPENDED, scale, seed))
+        aligned = render_set(ALIGNED, scale, seed)
+        for trainer in aligned_trainers:
+            trainer(folder, aligned)
+    if "ghand" in methods:
+        train_ghand(folder, scale, seed)

@@ -1,0 +1,67 @@
+import importlib.util
+
+import numpy as np
+import pytest
+
+from hand_tracker import HandTracker
+from hand_tracker.cli.main import main
+from hand_tracker.segmentation.segmenter import Segmenter
+from hand_tracker.settings import Settings
+from hand_tracker.synthesis.sequence import KINECT, generate_sequence
+from hand_tracker.synthesis.views import any_view
+from hand_tracker.training.detector import train_detector
+from hand_tracker.training.patches import Subjects, render_patches
+
+HAS_TORCH = all(importlib.util.find_spec(name) for name in ("torch", "onnx"))
+
+
+def error_of(folder, method):
+    (frame,) = generate_sequence(1, seed=1)
+    hands = HandTracker(KINECT, method=method, model=folder, min_confidence=0).update(frame.depth_mm, 0.0)
+    return min(np.linalg.norm(hand.joints - frame.joints, axis=1).mean() for hand in hands)
+
+
+def test_even_a_tiny_training_run_learns_roughly_where_the_joints_are(tmp_path):
+    assert main(["train", "--out", str(tmp_path), "--scale", "0.005", "--method", "paper", "--method", "ghand"]) == 0
+    assert error_of(tmp_path, "paper") < 0.06
+    assert error_of(tmp_path, "ghand") < 0.09
+
+
+def test_a_small_detector_finds_a_hand(tmp_path):
+    train_detector(tmp_path, 0.022, 0)
+    (frame,) = generate_sequence(1, seed=1)
+    regions = Segmenter(Settings(model=str(tmp_path))).update(frame.depth_mm, KINECT, 0.0)
+    assert min(np.linalg.norm(region.center - frame.joints.mean(axis=0)) for region in regions) < 0.05
+
+
+@pytest.mark.skipif(not HAS_TORCH, reason="training the network needs the train extra (PyTorch)")
+def test_a_trained_network_runs_without_pytorch_s_help(tmp_path):
+    from hand_tracker.pose.network import Network
+    from hand_tracker.training.network import train_network
+    from hand_tracker.training.sets import ALIGNED, render_set
+
+    data = render_set(ALIGNED, 0.002, 0)
+    train_network(tmp_path, data)
+    reading = Network(tmp_path).read(data.held_out.images[0])
+    assert np.linalg.norm(reading.joints - data.held_out.joints[0], axis=1).mean() < 0.08
+
+
+@pytest.mark.skipif(HAS_TORCH, reason="PyTorch is installed")
+def test_training_without_pytorch_says_so_at_once(tmp_path, capsys):
+    assert main(["train", "--out", str(tmp_path / "models")]) == 1
+    assert "train extra" in capsys.readouterr().err
+    assert not list(tmp_path.iterdir())
+
+
+def test_training_leaves_a_folder_with_data_alone(tmp_path, capsys):
+    (tmp_path / "paper.npz").write_text("mine")
+    assert main(["train", "--out", str(tmp_path)]) == 1
+    assert "already holds data" in capsys.readouterr().err
+    assert (tmp_path / "paper.npz").read_text() == "mine"
+
+
+def test_renders_depend_on_the_seed_and_not_on_the_processes():
+    subjects = Subjects(any_view, clutter_share=0.1)
+    here, in_workers = (render_patches(subjects, count, (1,)) for count in (20, 1001))
+    np.testing.assert_array_equal(here.images, in_workers.images[:20])
+    assert not np.array_equal(in_workers.images[:20], in_workers.images[500:520])
