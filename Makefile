@@ -11,7 +11,12 @@ endif
 
 .PHONY: install demo test lint
 
-install: $(INSTALLED)
+install: $(INSTALLED) .venv/sources
+
+# Numba's cache notices a change to a kernel's own file, but not to the files of what it calls.
+.venv/sources: $(shell find hand_tracker -name '*.py' -not -path '*/msg/*') | $(INSTALLED)
+	find hand_tracker -name '*.nb[ic]' -delete
+	touch $@
 
 $(INSTALLED): pyproject.toml setup.py CMakeLists.txt $(wildcard msg/*.msg)
 	$(PYTHON) -m venv .venv

@@ -18,7 +18,7 @@
     method: "unified"
     # Folder written by `hand-tracker train`; empty for the shipped models.
     model: ""
-    # Most hands reported at once. (1 to 4)
+    # Most hands that unified reports at once. (1 to 4)
     max_hands: 2
     # Depth readings nearer than this are ignored, in metres. (0.05 to 5.0)
     min_distance: 0.15

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from hand_tracker.arrays import Array
+from hand_tracker.arrays import Array, Scalar
 from hand_tracker.compiled import helper, kernel
 
 Intrinsics = tuple[float, float, float, float]
@@ -12,7 +12,7 @@ Vector = tuple[float, float, float]
 
 
 @helper
-def unproject(intrinsics: Intrinsics, column: float, row: float, z: float) -> Vector:
+def unproject(intrinsics: Intrinsics, column: Scalar, row: Scalar, z: Scalar) -> Vector:
     """The point at depth `z` behind a pixel."""
     fx, fy, cx, cy = intrinsics
     return (column - cx) * z / fx, (row - cy) * z / fy, z
@@ -25,7 +25,7 @@ def squared_distance(a: Array | Vector, b: Array | Vector) -> float:
 
 
 @helper
-def rotate(rotation: Array, x: float, y: float, z: float) -> Vector:
+def rotate(rotation: Array, x: Scalar, y: Scalar, z: Scalar) -> Vector:
     """The upper left (3, 3) of `rotation` times a vector."""
     return (
         rotation[0, 0] * x + rotation[0, 1] * y + rotation[0, 2] * z,
@@ -80,11 +80,13 @@ def euler_zyx(about_z: float, about_y: float, about_x: float) -> Array:
     return frame
 
 
+@kernel
 def looking_at(point: Array) -> Array:
     """The rotation (3, 3) of a camera that turns by the shortest way to put `point` on its optical axis."""
-    x, y, z = (point / math.hypot(*point)).tolist()
+    length = math.sqrt(point[0] ** 2 + point[1] ** 2 + point[2] ** 2)
+    x, y, z = point[0] / length, point[1] / length, point[2] / length
     k = 1 / (1 + z)
-    return np.array([[1 - k * x * x, -k * x * y, x], [-k * x * y, 1 - k * y * y, y], [-x, -y, z]])
+    return np.array(((1 - k * x * x, -k * x * y, x), (-k * x * y, 1 - k * y * y, y), (-x, -y, z)))
 
 
 def rigid(rotation: Array, position: Array) -> Array:

@@ -29,7 +29,9 @@ class Settings:
         "unified", "Which pipeline finds hands and their pose.", (*_MODELLED, "tracking"), choices=METHODS
     )
     model: str = _setting("", "Folder written by `hand-tracker train`; empty for the shipped models.", _MODELLED)
-    max_hands: int = _setting(2, "Most hands reported at once.", ("segmentation", "tracking"), bounds=(1, 4))
+    max_hands: int = _setting(
+        2, "Most hands that unified reports at once.", ("segmentation", "tracking"), bounds=(1, 4)
+    )
     min_distance: float = _setting(
         0.15, "Depth readings nearer than this are ignored, in metres.", ("segmentation",), bounds=(0.05, 5.0)
     )
@@ -61,6 +63,11 @@ class Settings:
             lowest, highest = getattr(self, f"min_{axis}"), getattr(self, f"max_{axis}")
             if lowest >= highest:
                 raise HandTrackerError(f"min_{axis} is {lowest}: it must be below max_{axis} ({highest})")
+
+    @property
+    def hand_limit(self) -> int:
+        """Both papers track one hand: the nearest. They have no reliable way to tell a second one from clutter."""
+        return self.max_hands if self.method == "unified" else 1
 
     def in_workspace(self, x: float, y: float, z: float) -> bool:
         """Whether a hand with its middle here counts."""

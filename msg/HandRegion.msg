@@ -7,3 +7,4 @@ uint32 height
 float64[4] intrinsics  # The crop's fx, fy, cx, cy.
 uint16[] depth_mm      # Row by row.
 float64[3] center
+float64 odds

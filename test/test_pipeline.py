@@ -74,7 +74,7 @@ def test_a_hand_keeps_its_id_through_a_blink_but_not_through_an_absence(method):
 
 def test_a_step_back_in_time_starts_afresh():
     tracker = HandTracker(KINECT)
-    first = [tracker.update(frame.depth_mm, frame.stamp) for frame in frames()[:4]][0][0]
+    (first,), *_ = (tracker.update(frame.depth_mm, frame.stamp) for frame in frames()[:4])
     (again,) = tracker.update(frames()[0].depth_mm, 0.0)
     np.testing.assert_array_equal(again.joints, first.joints)
     assert again.id != first.id

@@ -16,7 +16,7 @@ from hand_tracker.geometry import rotate, squared_distance, turn_in_place
 
 FLEXION, SPREAD = 1, 2  # the axis of a bone's frame that each turns about
 
-_ANGLES = (  # joint, axis, lowest and highest in degrees
+_ANGLES: tuple[tuple[int, int, int, int], ...] = (  # joint, axis, lowest and highest in degrees
     (1, SPREAD, -15, 50),
     (1, FLEXION, -25, 50),
     (2, SPREAD, -20, 20),
@@ -91,7 +91,8 @@ def _average_shape() -> Array:
     yaw, pitch, _ = _DIGIT_TURNS.T
     directions = np.c_[np.cos(yaw) * np.cos(pitch), np.sin(yaw) * np.cos(pitch), -np.sin(pitch)]
     digits = bases[:, None] + np.c_[np.zeros(5), lengths.cumsum(axis=1)][..., None] * directions[:, None]
-    return np.vstack([(-43, 0, 0), digits.reshape(-1, 3)]) / 1000
+    shape: Array = np.vstack([(-43, 0, 0), digits.reshape(-1, 3)]) / 1000
+    return shape
 
 
 AVERAGE_SHAPE = _average_shape()

@@ -6,7 +6,7 @@ by depth, done once for all features.
 
 import numpy as np
 
-from hand_tracker.arrays import Array
+from hand_tracker.arrays import Array, Scalar
 from hand_tracker.compiled import helper
 
 PATCH_SIDE = 96
@@ -22,15 +22,17 @@ LARGEST_DIFFERENCE = round(0.25 / DEPTH_STEP)
 
 
 @helper
-def _probe(image: Array, row: int, column: int) -> int:
+def _probe(image: Array, row: int, column: int) -> Scalar:
     # Unsigned, so that one comparison covers both ends and the index needs no check for negatives.
     r, c = np.uint64(row), np.uint64(column)
     inside = (r < np.uint64(image.shape[0])) & (c < np.uint64(image.shape[1]))
-    return np.int64(image[r, c]) if inside else BACKGROUND  # type: ignore[return-value]
+    return np.int64(image[r, c]) if inside else BACKGROUND
 
 
 @helper
-def depth_difference(image: Array, row: int, column: int, u_row: int, u_column: int, v_row: int, v_column: int) -> int:
+def depth_difference(
+    image: Array, row: Scalar, column: Scalar, u_row: int, u_column: int, v_row: int, v_column: int
+) -> int:
     """Equation 1 at a pixel, for the offsets u and v."""
-    difference = _probe(image, row + u_row, column + u_column) - _probe(image, row + v_row, column + v_column)
+    difference: int = _probe(image, row + u_row, column + u_column) - _probe(image, row + v_row, column + v_column)
     return min(max(difference, -LARGEST_DIFFERENCE), LARGEST_DIFFERENCE)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hand_tracker.arrays import Array
+from hand_tracker.arrays import Array, Scalar
 from hand_tracker.compiled import helper, kernel
 
 _MOST_STEPS = 8
@@ -10,10 +10,10 @@ _ZERO, _ONE = np.float32(0), np.float32(1)
 
 
 @helper
-def _closeness(dx: float, dy: float, dz: float, per_support: float) -> float:
+def _closeness(dx: Scalar, dy: Scalar, dz: Scalar, per_support: Scalar) -> Scalar:
     """(1 - d²/8b²)⁴: within 8% of the peak of a Gaussian of deviation b, and with no exponential to compute."""
     near = max(_ONE - (dx * dx + dy * dy + dz * dz) * per_support, _ZERO)
-    return (near * near) * (near * near)  # type: ignore[return-value]
+    return (near * near) * (near * near)
 
 
 @kernel
@@ -54,7 +54,7 @@ def find_modes(votes: Array, count: int, bandwidth: float, modes: Array, scores:
 
 
 @helper
-def _insert(modes: Array, scores: Array, x: float, y: float, z: float, score: float, bandwidth: float) -> None:
+def _insert(modes: Array, scores: Array, x: float, y: float, z: float, score: Scalar, bandwidth: float) -> None:
     """Into the sorted list, in place of a weaker copy of the same mode if there is one."""
     slot = len(scores) - 1
     for k in range(len(scores)):

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hand_tracker.arrays import Array
+from hand_tracker.arrays import Array, Scalar
 from hand_tracker.compiled import helper, kernel
 from hand_tracker.forest.features import depth_difference
 from hand_tracker.models.archive import Archive
@@ -57,7 +57,7 @@ class Trees(NamedTuple):
 
 
 @helper
-def descend(node: Any, image: Array, row: Any, column: Any) -> int:
+def descend(node: Any, image: Array, row: Scalar, column: Scalar) -> int:
     """The child of a split that a pixel goes to."""
     value = depth_difference(image, row, column, node["u_row"], node["u_column"], node["v_row"], node["v_column"])
     return int(node["left"] + (value > node["threshold"]))

@@ -12,6 +12,8 @@ from hand_tracker.pose.unified import UnifiedModel
 from hand_tracker.segmentation.region import Region
 from hand_tracker.settings import Settings
 
+_THE_HAND = 0.7  # the papers' methods track one hand, so a region this sure ends the search
+
 
 class PoseEstimator:
     """Loads the models of one method, and compiles its kernels so that the first real frame is not late."""
@@ -34,4 +36,9 @@ class PoseEstimator:
     def _propose(self, regions: list[Region], seconds: float | None, thorough: bool) -> list[Proposals]:
         if isinstance(self._model, UnifiedModel):
             return self._model.propose(regions, seconds, thorough)
-        return [proposals for region in regions for proposals in self._model.propose(region, thorough)]
+        proposals: list[Proposals] = []
+        for region in regions:
+            proposals += self._model.propose(region, thorough)
+            if proposals and proposals[-1].confidence > _THE_HAND:
+                break
+        return proposals

@@ -84,14 +84,27 @@ def _resample(depth_mm: Array, intrinsics: Intrinsics, rotation: Array, distance
     fx, fy, cx, cy = intrinsics
     height, width = depth_mm.shape
     image = np.full((PATCH_SIDE, PATCH_SIDE), BACKGROUND, np.uint8)
-    angle = PIXEL_SIZE / distance
+    step = np.float32(PIXEL_SIZE / distance)
+    # Each row's rays are projected in a loop of their own, which vectorises; the readings are fetched afterwards.
+    sources, ranges = np.empty(PATCH_SIDE, np.int32), np.empty(PATCH_SIDE, np.float32)
+    across = (np.arange(PATCH_SIDE) - _MIDDLE).astype(np.float32) * step
+    projection = np.array(((fx, 0.0, cx + 0.5), (0.0, fy, cy + 0.5), (0.0, 0.0, 1.0)))
+    rays, flat = np.zeros((3, 3), np.float32), depth_mm.reshape(-1)
+    for i in range(9):
+        rays[i // 3, i % 3] = (projection[i // 3] * rotation[:, i % 3]).sum()
+    zero, one, right, bottom = np.float32(0), np.float32(1), np.float32(width), np.float32(height)
     for row in range(PATCH_SIDE):
+        u0, v0, z0 = rotate(rays, zero, across[row], one)
+        du, dv, dz = rays[0, 0], rays[1, 0], rays[2, 0]
         for column in range(PATCH_SIDE):
-            x, y, z = rotate(rotation, (column - _MIDDLE) * angle, (row - _MIDDLE) * angle, 1.0)
-            per_z = 1 / z
-            u, v = x * per_z * fx + cx + 0.5, y * per_z * fy + cy + 0.5
-            if z > 0 and 0 <= u < width and 0 <= v < height and depth_mm[int(v), int(u)]:
-                level = (depth_mm[int(v), int(u)] * 0.001 * per_z - distance) * (1 / DEPTH_STEP) + MIDDLE_DEPTH + 0.5
+            per_z = one / (z0 + across[column] * dz)
+            u, v = (u0 + across[column] * du) * per_z, (v0 + across[column] * dv) * per_z
+            inside = (per_z > zero) & (u >= zero) & (u < right) & (v >= zero) & (v < bottom)
+            sources[column], ranges[column] = np.int32(v) * width + np.int32(u) if inside else -1, per_z
+        for column in range(PATCH_SIDE):
+            if sources[column] >= 0 and flat[np.uint32(sources[column])]:
+                along_axis = flat[np.uint32(sources[column])] * 0.001 * ranges[column]
+                level = (along_axis - distance) * (1 / DEPTH_STEP) + MIDDLE_DEPTH + 0.5
                 if 0 <= level < BACKGROUND:
                     image[row, column] = int(level)
     return image

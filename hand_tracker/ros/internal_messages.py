@@ -41,6 +41,7 @@ def region_to_message(region: Region) -> HandRegion:
         intrinsics=np.array(region.camera.intrinsics),
         depth_mm=to_sequence(region.depth_mm, "H"),
         center=np.asarray(region.center, np.float64),
+        odds=float(region.odds),
     )
 
 
@@ -51,6 +52,7 @@ def region_from_message(message: HandRegion) -> Region:
         depth_mm=_from_sequence(message.depth_mm, (message.height, message.width)),
         camera=Camera(message.width, message.height, *message.intrinsics.tolist()),
         center=message.center,
+        odds=message.odds,
     )
 
 

@@ -26,15 +26,15 @@ class Crop:
     points: Array
     """(n, 3): its largest connected piece."""
     area: float
-    favour: float
-    """Metres: how much nearer than it is the crop counts, for looking like a hand."""
+    odds: float
+    """As in `Region`."""
 
 
-def crop_at(frame: DepthFrame, center: Vector, favour: float = 0.0) -> Crop:
+def crop_at(frame: DepthFrame, center: Vector, odds: float = 0.0) -> Crop:
     """The largest surface within `REGION_RADIUS` of a point."""
     depth_mm, camera = frame.around(center, REGION_RADIUS, _SPACING)
     blob, image = largest_blob(depth_mm, camera.intrinsics, sphere(center, REGION_RADIUS))
-    return Crop(image, camera, center, blob.points, blob.area, favour)
+    return Crop(image, camera, center, blob.points, blob.area, odds)
 
 
 def same_place(a: Vector, b: Vector) -> bool:

@@ -12,8 +12,9 @@ import numpy as np
 from hand_tracker.arrays import Array
 from hand_tracker.compiled import kernel
 from hand_tracker.forest.features import BACKGROUND, MIDDLE_DEPTH
+from hand_tracker.forest.mean_shift import find_modes
 from hand_tracker.forest.trees import Trees, walk_tree
-from hand_tracker.geometry import Intrinsics, unproject
+from hand_tracker.geometry import Intrinsics, Vector, unproject
 from hand_tracker.models.archive import load_archive
 
 FILE_NAME, KIND = "detector.npz", "hand detector"
@@ -113,3 +114,10 @@ def slab_votes(
             votes[k, i] = point[k] + beliefs[i, k]
         votes[3, i] = beliefs[i, 3] * (100 * SLAB_PIXEL * stride * point[2] / distance) ** 2
     return votes
+
+
+def densest_places(votes: Array, most: int) -> list[tuple[Vector, float]]:
+    """The modes of `slab_votes`, and their densities; best first."""
+    modes, densities = np.empty((most, 3), np.float32), np.empty(most, np.float32)
+    find_modes(votes, votes.shape[1], BANDWIDTH, modes, densities)
+    return [((x, y, z), d) for (x, y, z), d in zip(modes.tolist(), densities.tolist(), strict=True) if z > 0.05]

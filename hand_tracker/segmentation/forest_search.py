@@ -1,64 +1,64 @@
-"""Finds and follows hands with the detection forest, whatever is nearer or beside them."""
+"""Finds hands with the detection forest, whatever is nearer or beside them, and follows them with the verifier."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 
-from hand_tracker.arrays import Array
-from hand_tracker.forest.mean_shift import find_modes
 from hand_tracker.geometry import Vector
 from hand_tracker.models.archive import model_folder
 from hand_tracker.segmentation.crop import LEAST_AREA, Crop, crop_at, same_place
-from hand_tracker.segmentation.detector import BANDWIDTH, SLAB_PIXEL, SLAB_RATIO, Detector, slab_votes
+from hand_tracker.segmentation.detector import SLAB_PIXEL, SLAB_RATIO, Detector, densest_places, slab_votes
 from hand_tracker.segmentation.frame import DepthFrame
+from hand_tracker.segmentation.region import DOUBTFUL
+from hand_tracker.segmentation.verifier import Verifier
 from hand_tracker.settings import Settings
 
-_FOUND, _KEPT = 4.0, 2.0  # densities, in square centimetres of votes, at which a hand is taken up and let go
+_FAINTEST = 2.3  # square centimetres of votes
+_MOST_PLACES = 8
+_FOUND, _KEPT = -0.5, -2.0  # the verifier's log odds at which a hand is taken up, and let go
+_OFF_CENTRE = 0.025  # a hand this far from where it was looked for is looked at again
 _NEAREST_SLAB = 0.25
-_REACH, _FASTEST = 0.06, 1.5  # a followed hand is within _REACH metres + _FASTEST m/s of where it was expected
-_FARTHEST_JUMP = 0.35
-_HAND_AND_CONTEXT = 0.17
 
 
 class ForestSearch:
-    """The whole frame is searched coarsely; a followed hand gets a finer look at its own surroundings."""
+    """The forest proposes, and the verifier disposes."""
 
     def __init__(self, settings: Settings) -> None:
-        self._detector = Detector.load(model_folder(settings.model))
-        self._settings = settings
+        folder = model_folder(settings.model)
+        self._detector, self._verifier, self._settings = Detector.load(folder), Verifier(folder), settings
         farthest = settings.max_distance + 0.1
         count = math.ceil(math.log(farthest / max(settings.min_distance, _NEAREST_SLAB), SLAB_RATIO))
         edges = (farthest / SLAB_RATIO ** np.arange(max(count, 1) + 1)).tolist()
-        self._slabs = [((far + near) / 2, (far - near) / 2) for far, near in zip(edges, edges[1:], strict=False)]
+        self._slabs = [((far + near) / 2, (far - near) / 2) for far, near in pairwise(edges)]
+
+    def is_likely(self, crop: Crop) -> bool:
+        """Whether it is worth a search of the whole frame when it is lost."""
+        return crop.odds >= DOUBTFUL
 
     def follow(self, frame: DepthFrame, last: Crop, expected: Vector, seconds: float) -> Crop | None:
-        """The hand near `expected`, or None if the forest no longer sees one there."""
-        reach, distance = min(_REACH + _FASTEST * seconds, _FARTHEST_JUMP), max(expected[2], _NEAREST_SLAB)
-        depth_mm, camera = frame.around((*expected[:2], distance), _HAND_AND_CONTEXT + reach, SLAB_PIXEL / 1.5)
-        votes = slab_votes(self._detector, depth_mm, camera.intrinsics, distance, 0.05 + reach, 2)
-        near = [mode for mode in _modes(votes, 2) if mode[1] >= _KEPT and math.dist(mode[0], expected) <= reach]
-        if not near:
-            return None
-        return _crop(frame, *max(near, key=lambda mode: mode[1] / (1 + (math.dist(mode[0], expected) / 0.04) ** 2)))
+        """The hand near `expected`, or None if there no longer is one."""
+        return self._crop_near(frame, expected, _KEPT, [])
 
     def detect(self, frame: DepthFrame, followed: list[Crop], most: int) -> list[Crop]:
-        """Up to `most` hands, likeliest first, other than those already `followed`."""
+        """Up to `most` hands, other than those already `followed`."""
         depth_mm, camera = frame.whole(SLAB_PIXEL / self._slabs[0][0])
         votes = np.hstack([slab_votes(self._detector, depth_mm, camera.intrinsics, *slab, 3) for slab in self._slabs])
         found: list[Crop] = []
-        for center, density in _modes(votes, most + len(followed) + 4):
-            wanted = density >= _FOUND and len(found) < most and self._settings.in_workspace(*center)
-            if wanted and not any(same_place(center, crop.center) for crop in followed + found):
-                found += filter(None, [_crop(frame, center, density)])
+        for place, density in densest_places(votes, _MOST_PLACES):
+            if density >= _FAINTEST and len(found) < most and self._settings.in_workspace(*place):
+                found += filter(None, [self._crop_near(frame, place, _FOUND, followed + found)])
         return found
 
-
-def _modes(votes: Array, most: int) -> list[tuple[Vector, float]]:
-    modes, densities = np.empty((most, 3), np.float32), np.empty(most, np.float32)
-    find_modes(votes, votes.shape[1], BANDWIDTH, modes, densities)
-    return [((x, y, z), d) for (x, y, z), d in zip(modes.tolist(), densities.tolist(), strict=True) if z > 0.05]
-
-
-def _crop(frame: DepthFrame, center: Vector, density: float) -> Crop | None:
-    crop = crop_at(frame, center, favour=0.5 * math.log(density))
-    return crop if crop.area >= LEAST_AREA else None
+    def _crop_near(self, frame: DepthFrame, place: Vector, least_odds: float, others: list[Crop]) -> Crop | None:
+        for _ in range(2):
+            if place[2] < 0.05 or any(same_place(place, other.center) for other in others):
+                return None
+            center, odds = self._verifier.look(frame, place)
+            if odds < _KEPT or math.dist(center, place) < _OFF_CENTRE:
+                break
+            place = center
+        if odds < least_odds or any(same_place(center, other.center) for other in others):
+            return None
+        crop = crop_at(frame, center, odds)
+        return crop if crop.area >= LEAST_AREA else None

@@ -46,6 +46,10 @@ def cuboid_around(points: Array, seconds: float) -> Volume:
 class NearestSearch:
     """Takes whatever is at the end of a limb and has the size of a hand."""
 
+    def is_likely(self, crop: Crop) -> bool:
+        """This search cannot tell."""
+        return True
+
     def follow(self, frame: DepthFrame, last: Crop, expected: Vector, seconds: float) -> Crop | None:
         """The same limb end `seconds` later, or None once it has gone or no longer has the size of a hand."""
         cuboid = cuboid_around(last.points, seconds)

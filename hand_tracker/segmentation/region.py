@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from hand_tracker.arrays import Array
 from hand_tracker.camera import Camera
 
+DOUBTFUL = 1.5
+"""Below these `odds`, far more regions are clutter than hands."""
+
 
 @dataclass(frozen=True, eq=False)
 class Region:
@@ -20,6 +23,8 @@ class Region:
     """The crop's own pinhole intrinsics, without distortion."""
     center: Array
     """(3,) float64 metres: the middle of the region's surface."""
+    odds: float = 0.0
+    """The log odds that it is a hand, by a search that can tell."""
 
     @property
     def key(self) -> tuple[int, int]:

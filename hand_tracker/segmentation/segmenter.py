@@ -20,8 +20,10 @@ from hand_tracker.segmentation.skin import load_skin_model
 from hand_tracker.settings import Settings
 
 _SPARE_REGIONS = 1  # beyond max_hands, since a cup or an elbow may outrank a hand
-_DETECTION_PERIOD = 0.09  # seconds between whole-frame searches while regions are being followed
+_DETECTION_PERIODS = (0.06, 0.19)  # seconds between whole-frame searches while doubtful or likely regions are followed
 _SKIN_FAVOUR = 0.15  # metres: how much nearer a region counts for being all skin
+_ODDS_FAVOUR = 0.2  # and for each unit of its log odds
+_FASTEST = 1.5  # metres a second by which a hand may stray from where it is expected
 _MOMENTUM = 0.6  # how much of its last velocity a region is expected to keep
 
 
@@ -37,6 +39,13 @@ class _Followed:
     def expected(self) -> Vector:
         x, y, z = (self.place + _MOMENTUM * self.velocity * self.unseen).tolist()
         return x, y, z
+
+    def could_be(self, crop: Crop) -> bool:
+        return math.dist(crop.center, self.expected) < min(0.06 + _FASTEST * self.unseen, 2 * REGION_RADIUS)
+
+    def unlikeness(self, crop: Crop) -> float:
+        """In metres."""
+        return math.dist(crop.center, self.expected) + 0.05 * abs(crop.odds - self.crop.odds)
 
     def seen(self, crop: Crop) -> None:
         place = np.array(crop.center)
@@ -77,17 +86,27 @@ class Segmenter:
                 followed.place = apply(camera_motion, followed.place)
                 followed.velocity = camera_motion[:3, :3] @ followed.velocity
 
-        crops = self._follow(frame)
-        if len(crops) < max(len(self._followed), 1) or self._since_detection >= _DETECTION_PERIOD:
-            self._detect(frame, crops)
+        crops = self._find(frame)
         ranked = [region_id for region_id, crop in crops.items() if self._settings.in_workspace(*crop.center)]
         if len(ranked) > 1:
             ranked.sort(key=lambda region_id: self._rank(crops[region_id], camera, color))
-        del ranked[self._settings.max_hands + _SPARE_REGIONS :]
+        del ranked[self._settings.hand_limit + _SPARE_REGIONS :]
         self._remember(crops, ranked)
-        return [
-            Region(i, self._reset_count, crops[i].depth_mm, crops[i].camera, np.array(crops[i].center)) for i in ranked
-        ]
+        return [self._region(region_id, crops[region_id]) for region_id in ranked]
+
+    def _region(self, region_id: int, crop: Crop) -> Region:
+        return Region(region_id, self._reset_count, crop.depth_mm, crop.camera, np.array(crop.center), crop.odds)
+
+    def _find(self, frame: DepthFrame) -> dict[int, Crop]:
+        """A region that has suddenly faded may be the arm of a hand that has moved on, so the search comes first."""
+        crops, is_likely = self._follow(frame), self._search.is_likely
+        faded = {i: crops.pop(i) for i in list(crops) if is_likely(self._followed[i].crop) and not is_likely(crops[i])}
+        if self._detection_due(crops):
+            self._detect(frame, crops)
+        for region_id, crop in faded.items():
+            if region_id not in crops and not any(same_place(crop.center, other.center) for other in crops.values()):
+                crops[region_id] = crop
+        return crops
 
     def _follow(self, frame: DepthFrame) -> dict[int, Crop]:
         """Where two regions claim one hand, it goes to the one that expected it there."""
@@ -101,14 +120,21 @@ class Segmenter:
                 crops[region_id] = crop
         return crops
 
+    def _detection_due(self, crops: dict[int, Crop]) -> bool:
+        likely = any(self._search.is_likely(crop) for crop in crops.values())
+        lost = (last for i, last in self._followed.items() if i not in crops)
+        if not crops or any(self._search.is_likely(last.crop) or not likely for last in lost):
+            return True
+        return self._since_detection >= _DETECTION_PERIODS[likely]
+
     def _detect(self, frame: DepthFrame, crops: dict[int, Crop]) -> None:
         """Add to `crops`. One found where a region was lost takes over its id."""
         self._since_detection = 0.0
-        for crop in self._search.detect(frame, list(crops.values()), self._settings.max_hands + _SPARE_REGIONS):
-            lost = (
-                i for i, last in self._followed.items() if i not in crops and same_place(crop.center, last.expected)
-            )
-            crops[next(lost, 0) or next(self._ids)] = crop
+        found = self._search.detect(frame, list(crops.values()), self._settings.hand_limit + _SPARE_REGIONS)
+        for crop in sorted(found, key=lambda crop: -crop.odds):
+            lost = {i: last for i, last in self._followed.items() if i not in crops and last.could_be(crop)}
+            heir = min(lost, key=lambda i: lost[i].unlikeness(crop), default=0)
+            crops[heir or next(self._ids)] = crop
 
     def _rank(self, crop: Crop, camera: Camera, color: Array | None) -> float:
         skin = 0.0
@@ -116,7 +142,7 @@ class Segmenter:
             pixels = camera.project(crop.points[:: len(crop.points) // 64 + 1])
             columns, rows = np.rint(pixels).astype(int).clip(0, (camera.width - 1, camera.height - 1)).T
             skin = float(self._skin.probability(color[rows, columns]).mean())
-        return crop.center[2] - crop.favour - _SKIN_FAVOUR * skin
+        return crop.center[2] - _ODDS_FAVOUR * crop.odds - _SKIN_FAVOUR * skin
 
     def _remember(self, crops: dict[int, Crop], kept: list[int]) -> None:
         hidden = {i: last for i, last in self._followed.items() if i not in crops and last.unseen <= GRACE}

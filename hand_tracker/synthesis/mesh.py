@@ -21,6 +21,8 @@ TRAINING_MESHES = range(56)
 UNSEEN_MESHES = range(56, 64)
 """No shipped model is trained on these."""
 HAND_LENGTHS = (0.14, 0.23)
+RENDERS_PER_SHAPE = 50
+"""Making a hand takes longer than rendering it."""
 
 _FOREARM = JOINT_COUNT  # one more bone than the chain has; it turns about the wrist
 _BONES_PER_VERTEX = 3

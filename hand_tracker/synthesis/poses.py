@@ -113,7 +113,7 @@ def collides(joints: Array) -> bool:
             point = joints[end - 1] + share * (joints[end] - joints[end - 1])
             for other in range(1, JOINT_COUNT):
                 start = 0 if other % 4 == 1 else other - 1
-                if (other - 1) // 4 != (end - 1) // 4:
-                    if along_segment(point, joints[start], joints[other])[1] < 0.145 * palm_length:
-                        return True
+                foreign = (other - 1) // 4 != (end - 1) // 4
+                if foreign and along_segment(point, joints[start], joints[other])[1] < 0.145 * palm_length:
+                    return True
     return False

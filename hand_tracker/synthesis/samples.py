@@ -73,7 +73,7 @@ def _render(rng: np.random.Generator, solids: list[Solid], distance: float) -> t
 
 def _segment(rng: np.random.Generator, depth: Array, camera: Camera, around: Array, centred: bool) -> Region | None:
     """About the middle of the points `around` if `centred`, and otherwise about the end of the limb there."""
-    frame = DepthFrame(sense(depth, random_sensor(rng), rng.integers(2**31)), camera)
+    frame = DepthFrame(sense(depth, random_sensor(rng), int(rng.integers(2**31))), camera)
     if centred:
         center = around.mean(axis=0) + rng.normal(0, 0.012, 3)
     elif found := limb_end_in(frame, cuboid_around(around, rng.uniform(0.05, 0.12))):

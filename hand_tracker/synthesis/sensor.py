@@ -60,11 +60,13 @@ def punch_holes(rng: np.random.Generator, depth: Array, amount: float) -> None:
 
 def cut_at_border(rng: np.random.Generator, depth: Array, least: float, most: float) -> None:
     """Remove a share of the image from one side, as if it ended there."""
-    np.rot90(depth, rng.integers(4))[: round(len(depth) * rng.uniform(least, most))] = 0
+    np.rot90(depth, int(rng.integers(4)))[: round(len(depth) * rng.uniform(least, most))] = 0
 
 
 def spoil(rng: np.random.Generator, depth: Array) -> None:
     """Often, what sensors make of dark, far or shiny things: holes, loose scraps, or little but noise."""
+    if rng.random() < 0.25:  # nothing comes back from steep sides, which leaves a face without its head
+        depth *= np.hypot(*np.gradient(depth)) < rng.uniform(0.003, 0.009)
     kind = rng.random()
     if kind < 0.2:
         punch_holes(rng, depth, 0.5)
@@ -77,8 +79,8 @@ def spoil(rng: np.random.Generator, depth: Array) -> None:
         if rng.random() < 0.5:
             punch_holes(rng, depth, 0.4)
     if rng.random() < 0.25:
-        grain = rng.standard_normal((len(depth) // rng.integers(1, 4),) * 2, np.float32)
-        grain = cv2.resize(grain, depth.shape[::-1], interpolation=cv2.INTER_NEAREST)
+        coarse = rng.standard_normal((len(depth) // rng.integers(1, 4),) * 2, np.float32)
+        grain = cv2.resize(coarse, depth.shape[::-1], interpolation=cv2.INTER_NEAREST)
         depth += (depth > 0) * grain * np.float32(0.003 * 7 ** rng.random())
         depth *= rng.random(depth.shape, np.float32) > rng.uniform(-0.4, 0.4)
 
@@ -105,9 +107,9 @@ def _read(depth: Array, sensor: Sensor, seed: int) -> Array:
     ragged = np.zeros_like(depth)
     for top in range(0, height, 2):  # faults come in clumps
         for left in range(0, width, 2):
-            if max(_at(depth, top - 1, left - 1), _at(depth, top + 2, left + 2), _at(depth, top, left)) == 0:
-                if max(_at(depth, top - 1, left + 2), _at(depth, top + 2, left - 1)) == 0:
-                    continue
+            near = max(_at(depth, top - 1, left - 1), _at(depth, top + 2, left + 2), _at(depth, top, left))
+            if max(near, _at(depth, top - 1, left + 2), _at(depth, top + 2, left - 1)) == 0:
+                continue
             down, right = round(sensor.wobble * _normal()), round(sensor.wobble * _normal())
             fatten, drop = _uniform() < sensor.fattening, _uniform() < sensor.dropout
             for row in range(top, min(top + 2, height)):

@@ -11,6 +11,7 @@ from hand_tracker.geometry import Intrinsics, unproject
 from hand_tracker.segmentation.region import Region
 
 _POINTS = 256
+_TRAIL_MM = 7
 
 
 class Evidence(NamedTuple):
@@ -33,13 +34,26 @@ def gather_evidence(region: Region, left: bool) -> Evidence:
 
 
 @kernel
+def _solid_pixels(depth_mm: Array) -> Array:
+    """Readings that do not lie far behind a neighbour: edges trail toward the background, and would drag fingers."""
+    solid = np.zeros(depth_mm.shape, np.bool_)
+    for row in range(1, depth_mm.shape[0] - 1):
+        above, here, below = depth_mm[row - 1], depth_mm[row], depth_mm[row + 1]
+        for column in range(1, len(here) - 1):
+            nearest = min(above[column], below[column], here[column - 1], here[column + 1])
+            solid[row, column] = (here[column] > 0) & (here[column] <= nearest + _TRAIL_MM)
+    return solid
+
+
+@kernel
 def _spread_points(depth_mm: Array, intrinsics: Intrinsics) -> Array:
-    total = np.count_nonzero(depth_mm)
+    solid = _solid_pixels(depth_mm)
+    total = int(np.count_nonzero(solid))
     points = np.empty((min(_POINTS, total), 3))
     seen, count, due = 0, 0, 0
     for row in range(depth_mm.shape[0]):
         for column in range(depth_mm.shape[1]):
-            if depth_mm[row, column]:
+            if solid[row, column]:
                 if seen >= due and count < len(points):
                     z = depth_mm[row, column] * 0.001
                     points[count, 0], points[count, 1], points[count, 2] = unproject(intrinsics, column, row, z)

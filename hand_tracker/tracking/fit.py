@@ -28,9 +28,9 @@ _ZERO, _ONE = np.float32(0), np.float32(1)
 class Weights(NamedTuple):
     """Of the energy's terms."""
 
-    point: float = 0.25
-    point_scale: float = 0.004
-    empty_space: float = 1.0
+    point: float = 0.35
+    point_scale: float = 0.0035
+    empty_space: float = 0.6
     empty_scale: float = 0.005
     prior: float = 1.0
     damping: float = 6.0
@@ -156,7 +156,8 @@ def _clear_empty_space(
     height, width = evidence.depth_mm.shape
     outside, energy, trespassers = evidence.outside, 0.0, 0
     for sample in range(2 * CAPSULES):
-        capsule, share = flesh[sample // 2], 0.5 + 0.5 * (sample % 2)
+        capsule, joint = flesh[sample // 2], CAPSULE_JOINTS[sample // 2]
+        share = 0.5 + (0.75 if joint and joint % 4 == 0 else 0.5) * (sample % 2)  # into the rounded end of a tip
         at = (capsule[0] + share * capsule[3], capsule[1] + share * capsule[4], capsule[2] + share * capsule[5])
         x, y, z = rotate(palm, at[0], at[1], at[2])
         x, y, z = x + palm[0, 3], y + palm[1, 3], z + palm[2, 3]
@@ -171,7 +172,7 @@ def _clear_empty_space(
         else:
             push, miss = (0.0, 0.0, 1.0), min(evidence.depth_mm[r, c] * 0.001 - z, 0.03)
         if miss > 0:
-            direction, joint = rotate(palm.T, push[0], push[1], push[2]), CAPSULE_JOINTS[sample // 2]
+            direction = rotate(palm.T, push[0], push[1], push[2])
             energy += _robust(system, joint, at, direction, miss, weights.empty_scale, weights.empty_space)
             trespassers += miss > 0.008
     return energy, trespassers / (2 * CAPSULES)

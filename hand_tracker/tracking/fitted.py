@@ -38,20 +38,21 @@ class FittedSolver:
 
     def __init__(self, steps: Steps = Steps()) -> None:  # noqa: B008 (immutable)
         self._steps = steps
-        self._chooser, self._user = ModeChooser(), UserShape()
+        self._user = UserShape()
         self._last: Array | None = None  # joints, in the camera frame
 
     def update(self, proposals: Proposals, seconds: float) -> Skeleton:
         """See `Solver`."""
         steps, mirror = self._steps, MIRROR if proposals.side == "left" else np.ones(3)
-        prior = Prior(proposals.candidates[0] * mirror, proposals.candidate_errors[0].astype(float))
+        user, expected_errors = self._user, proposals.candidate_errors[0].astype(float)
         if steps.learn_shape:
-            self._user.learn(prior.joints, prior.errors)
-        shape, evidence = self._user.shape, gather_evidence(proposals.region, proposals.side == "left")
+            user.learn_proportions(proposals.candidates[0] * mirror, expected_errors)
+        shape, evidence = user.shape, gather_evidence(proposals.region, proposals.side == "left")
 
-        starts = list(proposals.candidates * mirror)
-        if steps.mrf:
-            starts.append(self._chooser.update(proposals, seconds).joints * mirror)
+        starts = [user.corrected(candidate * mirror) for candidate in proposals.candidates]
+        prior = Prior(starts[0], expected_errors)
+        if steps.mrf and proposals.scores.any():
+            starts.append(user.corrected(ModeChooser().update(proposals, seconds).joints * mirror))
         if self._last is not None:
             last = self._last * mirror
             starts.append(last + (prior.joints - last)[::4].mean(axis=0))
@@ -59,6 +60,8 @@ class FittedSolver:
 
         palm, angles = best.palm, best.angles
         joints = joints_of(shape, palm, angles)
+        if steps.learn_shape:
+            user.learn_lengths(joints, evidence)
         errors = np.hypot(prior.errors, 0.4 * np.linalg.norm(joints - prior.joints, axis=1))
         if self._last is not None and steps.smooth:
             palm, angles = reach(shape, palm, angles, steadied(last, joints, errors, seconds), _EVEN, 2)
@@ -68,7 +71,6 @@ class FittedSolver:
 
     def carry(self, camera_motion: Array) -> None:
         """See `Solver`."""
-        self._chooser.carry(camera_motion)
         if self._last is not None:
             self._last = apply(camera_motion, self._last)
 

@@ -10,10 +10,10 @@ from hand_tracker.compiled import kernel
 
 # Fitted to the generated hands, in millimetres for a palm 87 mm long.
 _PALM_LENGTH = 0.087
-_BONE_RADII = np.array([15.5, 11.5, 9.5, 11, 9.5, 8.2, 11, 9.7, 8.4, 10.5, 9, 8, 9.5, 8.2, 7.4]) / 1000
-_PALM_RADII = np.array([14.5, 14.5, 14.5, 14.0]) / 1000
-_PALM_ROOTS = np.array([[10, 12, -3], [8, 3, -2], [8, -6, -3], [12, -16, -6]]) / 1000  # from the wrist
-_KNUCKLE_SHIFTS = np.array([[0, -1, -4], [2, 0, -4], [2, 0, -4], [0, 2, -3]]) / 1000
+_BONE_RADII = np.array([17, 10.6, 9.2, 11, 10, 8.5, 10, 10.2, 8.2, 9.5, 9.1, 8.3, 8.5, 7.9, 7.4]) / 1000
+_PALM_RADII = np.array([16.5, 17, 15.5, 15.5]) / 1000
+_PALM_ROOTS = np.array([[5, 18, -4], [8, 4, 0], [8, -7, 2], [0, -17, -5]]) / 1000  # from the wrist
+_KNUCKLE_SHIFTS = np.array([[0, -2, -5], [1, 1, -7], [3, 0, -7], [0, 4, -6]]) / 1000
 
 CAPSULES = len(_BONE_RADII) + len(_PALM_RADII)
 CAPSULE_JOINTS = np.array([*(joint for joint in range(JOINT_COUNT) if joint and joint % 4 != 1), 0, 0, 0, 0])

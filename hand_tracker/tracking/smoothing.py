@@ -9,7 +9,7 @@ from hand_tracker.compiled import kernel
 from hand_tracker.geometry import squared_distance
 
 _SETTLING_SECONDS = 0.25
-_NOISE_SHARE = 0.9  # of a joint's expected error: a step this large is as likely noise as motion
+_NOISE, _NOISE_SHARE = 0.003, 0.25  # metres, plus this share of its expected error: a joint's step that may be noise
 
 
 @kernel
@@ -20,7 +20,7 @@ def steadied(last: Array, measured: Array, errors: Array, seconds: float) -> Arr
     """
     memory, joints = math.exp(-seconds / _SETTLING_SECONDS), np.empty_like(measured)
     for joint in range(len(joints)):
-        surprise = squared_distance(last[joint], measured[joint]) / (_NOISE_SHARE * errors[joint]) ** 2
+        surprise = squared_distance(last[joint], measured[joint]) / (_NOISE + _NOISE_SHARE * errors[joint]) ** 2
         for k in range(3):
             joints[joint, k] = measured[joint, k] + (last[joint, k] - measured[joint, k]) * memory / (1 + surprise**2)
     return joints

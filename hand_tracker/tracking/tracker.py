@@ -40,7 +40,7 @@ class SkeletonTracker:
         for track, own in sorted(present, key=lambda item: item[0].hand_id or math.inf):
             chosen = track.weigh(own)
             needed = self._settings.min_confidence * (_KEEP_SHARE if track.hand_id else 1.0)
-            room = len(hands) < self._settings.max_hands
+            room = len(hands) < self._settings.hand_limit
             hand = track.hand(chosen, self._last_id + 1) if room and track.confidence >= needed else None
             if hand and hand.confidence >= needed and not any(_same_hand(hand, other) for other in hands):
                 hands.append(hand)

@@ -18,19 +18,15 @@ from hand_tracker.segmentation.detector import (
     OFFSET_STEP,
     REACH,
     SLAB_PIXEL,
-    SLAB_RATIO,
     SLAB_STEP,
     Detector,
     slab_image,
 )
-from hand_tracker.synthesis.mesh import TRAINING_MESHES, random_hand
 from hand_tracker.synthesis.parts import NOT_HAND, part_labels
-from hand_tracker.synthesis.raster import rasterize
-from hand_tracker.synthesis.sensor import random_sensor, sense, spoil
-from hand_tracker.synthesis.subjects import cluttered_scene
+from hand_tracker.synthesis.rooms import room_views
 from hand_tracker.training.feature_pool import mixed_features
 from hand_tracker.training.grower import Growth, grow
-from hand_tracker.training.patches import NOWHERE, RENDERS_PER_SHAPE
+from hand_tracker.training.patches import NOWHERE
 from hand_tracker.training.pixels import PIXEL
 from hand_tracker.training.workers import in_processes, in_threads
 
@@ -53,7 +49,7 @@ def train_detector(folder: Path, scale: float, seed: int) -> None:
     """Write the model into `folder`. `scale` multiplies the number of scenes."""
     count, rng = max(round(scale * _SCENES), 100), np.random.default_rng((seed, 4))
     scenes = _Scenes(*map(np.concatenate, zip(*in_processes(_render, count, (seed, 4, 0)), strict=True)))
-    pixels = np.concatenate(in_threads(partial(_draw, scenes, rng.integers(2**30)), count))
+    pixels = np.concatenate(in_threads(partial(_draw, scenes, int(rng.integers(2**30))), count))
     beliefs, on_hand, stages = np.ones(len(pixels)), pixels["label"] != _CLUTTER, []
     for _ in range(_TREES):
         # Clutter is drawn as often as the cascade so far believes in it.
@@ -70,31 +66,12 @@ def train_detector(folder: Path, scale: float, seed: int) -> None:
 
 
 def _render(count: int, seed: np.random.SeedSequence) -> _Scenes:
-    rng, side = np.random.default_rng(seed), _SIDE + 2 * REACH
-    scenes = _Scenes(
-        np.empty((count, side, side), np.uint8), rng.uniform(0.3, 1.5, count), np.full((count, 21, 3), NOWHERE)
-    )
-    for i, distance in enumerate(scenes.distances.tolist()):
-        if i % RENDERS_PER_SHAPE == 0:
-            mesh = random_hand(rng, TRAINING_MESHES)
-        middle = np.array([*rng.normal(0, 0.025, 2), distance * SLAB_RATIO ** rng.uniform(-0.55, 0.55)])
-        clutter, hand = cluttered_scene(rng, mesh if rng.random() < 0.55 else None, middle)
-        focal = 2 * distance / SLAB_PIXEL
-        intrinsics, depth = (focal, focal, float(_SIDE), float(_SIDE)), np.zeros((2 * _SIDE + 1,) * 2, np.float32)
-        for solid in clutter:
-            rasterize(solid.vertices, solid.faces, intrinsics, depth)
-        spoil(rng, depth)
-        for solid in hand.solids if hand else ():
-            rasterize(solid.vertices, solid.faces, intrinsics, depth)
-        sensor = random_sensor(rng)
-        sensor = sensor._replace(webbing=sensor.webbing // 2, smear=sensor.smear // 2, wobble=sensor.wobble * 0.7)
-        depth_mm = sense(depth, sensor, rng.integers(2**31))
-        if rng.random() < 0.25:  # the image ends here, and its edge is repeated
-            turned, edge = np.rot90(depth_mm, rng.integers(4)), round(len(depth) * rng.uniform(0.15, 0.36))
-            turned[:edge] = turned[edge]
-        scenes.images[i] = slab_image(depth_mm, intrinsics, distance)[0]
-        if hand:
-            scenes.joints[i] = hand.joints
+    side = _SIDE + 2 * REACH
+    scenes = _Scenes(np.empty((count, side, side), np.uint8), np.empty(count), np.full((count, 21, 3), NOWHERE))
+    for i, view in enumerate(room_views(np.random.default_rng(seed), count)):
+        scenes.images[i], scenes.distances[i] = slab_image(*view[:3])[0], view.distance
+        if view.joints is not None:
+            scenes.joints[i] = view.joints
     return scenes
 
 

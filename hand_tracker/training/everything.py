@@ -19,6 +19,7 @@ def train(folder: Path, methods: Collection[str], scale: float, seed: int) -> No
     if "unified" in methods:
         try:
             from hand_tracker.training.network import train_network
+            from hand_tracker.training.verifier import train_verifier
         except ModuleNotFoundError as error:
             raise HandTrackerError(
                 f"training the unified method needs {error.name}: install this package's train extra, "
@@ -26,6 +27,7 @@ def train(folder: Path, methods: Collection[str], scale: float, seed: int) -> No
             ) from error
         aligned_trainers += [train_aligned_votes, train_network]
         train_detector(folder, scale, seed)
+        train_verifier(folder, scale, seed)
     if "paper" in methods:
         train_paper(folder, render_set(UPRIGHT, scale, seed))
     if "ghand" in methods or "unified" in methods:

@@ -14,12 +14,11 @@ from hand_tracker.forest.features import PATCH_SIDE
 from hand_tracker.geometry import apply, euler_zyx, inverse, rigid, unproject
 from hand_tracker.pose.patch import Patch, aligned_patch, cut_patch, upended_patch
 from hand_tracker.segmentation.region import Region
-from hand_tracker.synthesis.mesh import TRAINING_MESHES, random_hand
+from hand_tracker.synthesis.mesh import RENDERS_PER_SHAPE, TRAINING_MESHES, random_hand
 from hand_tracker.synthesis.samples import View, clutter_sample, hand_sample
 from hand_tracker.synthesis.solids import random_rotation
 from hand_tracker.training.workers import BATCH, in_processes
 
-RENDERS_PER_SHAPE = 50
 NOWHERE = 9.0  # where the joints of clutter lie: no pixel is near them, so none is labelled a part or votes
 
 Framing = Callable[[np.random.Generator, Region, Array], Patch]
@@ -91,7 +90,7 @@ def _empty(count: int) -> PatchSet:
 def _palm_of_clutter(rng: np.random.Generator, region: Region) -> Array:
     """Where a base forest would put a palm on it. Clutter framed at random would be told from hands by that alone."""
     rows, columns = (index[:: len(index) // 150 + 1] for index in np.nonzero(region.depth_mm))
-    points = np.transpose(unproject(region.camera.intrinsics, columns, rows, region.depth_mm[rows, columns] / 1000))
+    points = np.array(unproject(region.camera.intrinsics, columns, rows, region.depth_mm[rows, columns] / 1000)).T
     forward = random_rotation(rng)[0]
     if rng.random() < 0.7:
         forward = np.linalg.eigh(np.cov(points.T))[1][:, 2] * rng.choice((-1, 1)) + 0.2 * forward

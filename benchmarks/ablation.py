@@ -1,0 +1,78 @@
+"""What each part of `method: unified` buys, in error and in time. Prints a Markdown table.
+
+It scores generated sequences, and the labelled recordings in HAND_TRACKER_RECORDINGS if that is set.
+"""
+
+import argparse
+import os
+import time
+from contextlib import nullcontext
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from unittest import mock
+
+from hand_tracker import HandTracker
+from hand_tracker.evaluation.recorded import recorded_set
+from hand_tracker.evaluation.scores import Scores
+from hand_tracker.evaluation.synthetic import synthetic_set
+from hand_tracker.evaluation.tables import markdown
+from hand_tracker.pose.unified import UnifiedModel
+from hand_tracker.tracking import track
+from hand_tracker.tracking.fitted import FittedSolver, Steps
+
+FIGURES = {"kinect1_signs": "fingers_right", "senz3d_a": "tips_mm", "senz3d_b": "tips_mm", "sequences": "when_found_mm"}
+
+
+def without(**steps: bool):
+    return mock.patch.object(track, "FittedSolver", partial(FittedSolver, Steps(**steps)))
+
+
+def with_forests(always: bool, network: bool = True):
+    """With `network` off, the network still aligns the patch and judges the hand, but its joints are dropped."""
+    usual = UnifiedModel._proposals
+
+    def proposals(*arguments, forests: bool):
+        made, first = usual(*arguments, forests=always), int(not network)
+        return replace(made, candidates=made.candidates[first:], candidate_errors=made.candidate_errors[first:])
+
+    return mock.patch.object(UnifiedModel, "_proposals", proposals)
+
+
+VARIANTS = {
+    "As shipped": nullcontext,
+    "Joint-vote and joint-angle forests on every frame": partial(with_forests, True),
+    "Those forests and the MRF never": partial(with_forests, False),
+    "Those forests in place of the network's joints": partial(with_forests, True, network=False),
+    "No fit": partial(without, fit=False),
+    "No finger restarts": partial(without, restarts=False),
+    "An average hand's bones": partial(without, learn_shape=False),
+    "No smoothing": partial(without, smooth=False),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--frames", type=int, default=900, help="Of generated sequences.")
+    sources = {"sequences": list(synthetic_set("sequences", parser.parse_args().frames))}
+    if folder := os.environ.get("HAND_TRACKER_RECORDINGS"):
+        sources |= {name: list(recorded_set(Path(folder, name))) for name in FIGURES if Path(folder, name).is_dir()}
+    rows, shipped_seconds = [], 0.0
+    for variant, patch in VARIANTS.items():
+        figures, seconds = [], 0.0
+        for name, samples in sources.items():
+            with patch():
+                tracker, scores = HandTracker(samples[0].frame.camera), Scores()
+                for sample in samples:
+                    start = time.process_time()
+                    hands = tracker.update(sample.frame.depth, sample.frame.stamp)
+                    seconds += time.process_time() - start
+                    scores.add(sample.labels, hands)
+            figures.append(f"{scores.figures()[FIGURES[name]]:.3g}")
+        shipped_seconds = shipped_seconds or seconds
+        rows.append([variant, *figures, f"{seconds / shipped_seconds:.2f}"])
+    print(markdown(["Variant", *(f"{name} `{FIGURES[name]}`" for name in sources), "Time"], rows))
+
+
+if __name__ == "__main__":
+    main()
