@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from hand_tracker.arrays import Array
+from hand_tracker.arrays import Array, Scalar
 from hand_tracker.compiled import helper, kernel
 from hand_tracker.forest.features import BACKGROUND, PATCH_SIDE
 
@@ -33,8 +33,9 @@ def _slopes(image: Array, row: int, column: int) -> tuple[int, int]:
 
 
 @helper
-def _step(a: int, b: int) -> int:
-    return min(max(int(a) - int(b), -_STEEPEST), _STEEPEST)
+def _step(a: Scalar, b: Scalar) -> Scalar:
+    step: Scalar = np.int64(a) - np.int64(b)  # Numba's int() would leave them unsigned
+    return min(max(step, -_STEEPEST), _STEEPEST)
 
 
 @helper

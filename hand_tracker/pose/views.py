@@ -75,7 +75,7 @@ class Viewer:
         return max(views, key=lambda view: view.merit)
 
     def both_sides(self, region: Region, view: View, again: bool) -> list[View]:
-        """`view` and the other side's, aligned to its palm; the better first. With `again`, its own is read anew too."""
+        """`view` and the other side's, aligned to its palm; the better first. With `again`, both are read anew."""
         palm = view.palm
         views = [view if side == view.side and not again else self.read(region, side, palm) for side in SIDES]
         return sorted(views, key=lambda each: -each.merit)

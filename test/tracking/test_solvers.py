@@ -77,7 +77,7 @@ def test_bone_lengths_are_the_medians_of_thirty_frames():
 def test_the_fit_brings_a_displaced_hand_onto_the_depth(region, seed):
     rng = np.random.default_rng(seed)
     angles = (OPEN + rng.normal(0, 0.07, 21)).clip(LOWER_LIMITS, UPPER_LIMITS)
-    start = joints_of(MESH.shape, PALM, angles) + (0.005, 0, 0.009)
+    start = joints_of(MESH.shape, PALM, angles) + np.array([0.005, 0, 0.009])
     skeleton = FittedSolver().update(candidate(region, start), 0.03)
     assert errors(skeleton.joints).mean() < 0.6 * errors(start).mean()
     assert skeleton.support > 0.9
