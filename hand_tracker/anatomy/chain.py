@@ -42,7 +42,7 @@ UPPER_LIMITS = np.radians([angle[3] for angle in _ANGLES])
 
 # Each digit's first bone at zero angles, as turns about the palm's z, y and x. The turns about x make the
 # fingers converge as they close, and make the thumb flex across the palm.
-_DIGIT_TURNS = np.radians([[42.0, 12, -62], [0, 0, -7], [0, 0, -2], [0, 0, 3], [0, 0, 9]])
+_DIGIT_TURNS = np.radians([[42, 12, -62], [0, 0, -7], [0, 0, -2], [0, 0, 3], [0, 0, 9]])
 
 
 @kernel

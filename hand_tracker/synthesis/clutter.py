@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from hand_tracker.anatomy.chain import pose_chain
 from hand_tracker.arrays import Array
 from hand_tracker.geometry import euler_zyx, rigid
 from hand_tracker.synthesis.actor import Moment, body_behind
 from hand_tracker.synthesis.film import Clip
+from hand_tracker.synthesis.grasps import random_grasp
 from hand_tracker.synthesis.motion import ease, swaying
 from hand_tracker.synthesis.scene import HEAD, Looks, Part, random_looks
 from hand_tracker.synthesis.scripts import roaming
 from hand_tracker.synthesis.solids import Solid, ellipsoid, limb
 from hand_tracker.synthesis.staging import HALF_FIELD, cast, hovering, palm_about, place_in_view, props, solo
-from hand_tracker.synthesis.surroundings import gripper, head_and_shoulders, held_object
+from hand_tracker.synthesis.surroundings import gripper, head_and_shoulders
 from hand_tracker.synthesis.views import any_view, paper_view, turned
 
 _SECONDS = 1.5
@@ -22,8 +22,9 @@ _HIDDEN = (0.5, 1.1)
 def handover(rng: np.random.Generator) -> Clip:
     """A hand holds out an object, and a gripper closes in from beyond the fingers until it is beside them."""
     middle = place_in_view(rng, (0.5, 1.0))
-    actor = cast(rng, hovering(rng, any_view(rng), middle, 0.25), _SECONDS, "hold")
-    (held,) = props([held_object(rng, pose_chain(actor.mesh.shape, actor.angles(0))[0])])
+    actor = cast(rng, hovering(rng, any_view(rng), middle, 0.25), _SECONDS)
+    angles, thing = random_grasp(rng, actor.mesh.shape)
+    actor, (held,) = actor._replace(angles=lambda _: angles), props([thing])
     sight = middle / np.linalg.norm(middle)
     away = np.cross(sight, np.cross(actor.palm(0)[:3, 0] + rng.normal(0, 0.3, 3), sight))  # never in front of the hand
     away /= np.linalg.norm(away)

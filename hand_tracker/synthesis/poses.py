@@ -22,19 +22,22 @@ FAMILIES = {
     "point": "csbbb",
     "shoot": "ssbbb",
     "fist": "bbbbb",
+    "hook": "bhbbb",
+    "call": "sbbbs",
     "counting": "?????",
     "pinch": "ppsss",
     "closed pinch": "ppccc",
     "three-finger pinch": "ppp??",
+    "beak": "pppbb",
     "middle pinch": "pspss",
     "ring pinch": "pssps",
     "little pinch": "psssp",
     "mixed": "*****",
     "free": "fffff",
 }
-_SHARES = np.array([4, 4, 1, 1, 1, 1, 1, 1, 1, 1.5, 4, 1.5, 1, 0.5, 0.5, 0.5, 0.5, 4, 2])
+_SHARES = np.array([4, 4, 1, 1, 1, 1, 1, 1, 1, 1.5, 0.8, 0.5, 4, 2, 1, 0.5, 0.7, 0.5, 0.5, 0.5, 4, 2])
 
-_SPREADS = np.radians([[-3, 1, 1, 2], [17, 2, -13, -32]])  # fingers together, and wide apart
+SPREADS = np.radians([[-3, 1, 1, 2], [17, 2, -13, -32]])  # fingers together, and wide apart
 _STRAIGHT, _BENT, _HOOKED = np.radians([[0, 4, 2], [76, 98, 55], [8, 85, 55]])
 _THUMB_RANGES = {
     "s": np.radians([[-10, -18, -12, -10, -20], [35, 22, 8, 22, 20]]),
@@ -60,7 +63,7 @@ def _draw(rng: np.random.Generator, shape: Array, states: list[str]) -> Array:
     fingers, noise = angles[5:].reshape(4, 4), rng.normal(size=(4, 4))
     curve = rng.uniform((0.0, 0.1, 0.1), (0.9, 0.85, 0.8)) * rng.uniform(0.4, 1.0) * _BENT
     apart, lean = rng.random(), rng.normal(2, 8) * np.pi / 180
-    for finger, state, jitter, together, wide in zip(fingers, states[1:], noise, *_SPREADS, strict=True):
+    for finger, state, jitter, together, wide in zip(fingers, states[1:], noise, *SPREADS, strict=True):
         if state == "s":
             finger[1:] = _STRAIGHT + (lean, 0, 0) + jitter[1:] * (0.13, 0.09, 0.07)
         elif state == "b":

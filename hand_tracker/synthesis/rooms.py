@@ -41,8 +41,10 @@ def room_views(rng: np.random.Generator, count: int) -> Iterator[RoomView]:
         for solid in hand.solids if hand else ():
             rasterize(solid.vertices, solid.faces, intrinsics, depth)
         sensor = random_sensor(rng)
-        sensor = sensor._replace(webbing=sensor.webbing // 2, smear=sensor.smear // 2, wobble=sensor.wobble * 0.7)
-        depth_mm = sense(depth, sensor, int(rng.integers(2**31)))
+        in_coarse_pixels = {fault: getattr(sensor, fault) // 2 for fault in ("webbing", "smear", "bloat")}
+        depth_mm = sense(
+            depth, sensor._replace(wobble=0.7 * sensor.wobble, **in_coarse_pixels), int(rng.integers(2**31))
+        )
         if rng.random() < 0.3:  # the image ends here; the search repeats its edge
             turned, edge = np.rot90(depth_mm, int(rng.integers(4))), round(len(depth) * rng.uniform(0.15, 0.4))
             turned[:edge] = turned[edge] * (rng.random() < 0.75)

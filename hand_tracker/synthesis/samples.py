@@ -16,10 +16,14 @@ from hand_tracker.synthesis.raster import rasterize
 from hand_tracker.synthesis.sensor import cut_at_border, punch_holes, random_sensor, sense, spoil
 from hand_tracker.synthesis.solids import Solid
 from hand_tracker.synthesis.subjects import not_a_hand, posed_hand
+from hand_tracker.tracking.visibility import visible_joints
 
 View = Callable[[np.random.Generator], Array]
 
 DISTANCES = (0.28, 1.3)
+FEWEST_VISIBLE = 6
+"""Joints. A hand that shows fewer would only teach that clutter may be a hand."""
+
 _HALF_WINDOW = 0.19
 _LEAST_AREA = 0.0015
 
@@ -46,7 +50,8 @@ def hand_sample(
             punch_holes(rng, depth, 0.2)
         if rng.random() < 0.08:
             cut_at_border(rng, depth, 0.25, 0.42)
-        if region := _segment(rng, depth, camera, posed.joints, crowded or rng.random() < 0.5):
+        region = _segment(rng, depth, camera, posed.joints, crowded or rng.random() < 0.5)
+        if region and visible_joints(posed.joints, region.depth_mm, region.camera.intrinsics).sum() >= FEWEST_VISIBLE:
             return HandSample(region, posed.joints, posed.palm_to_camera, posed.angles)
 
 

@@ -34,6 +34,8 @@ class Sensor(NamedTuple):
     """Further rounds of blurring, as stereo matching has."""
     flying: float = 0.0
     """Metres by which an edge pixel may trail toward the background, as in time of flight."""
+    bloat: int = 0
+    """Pixels by which every near surface widens, as in stereo matching."""
 
 
 KINECT_SENSOR = Sensor(wobble=0.5, fattening=0.5, dropout=0.15, blur=0.012, noise=0.001, step_at_one_metre=0.00285)
@@ -42,14 +44,15 @@ KINECT_SENSOR = Sensor(wobble=0.5, fattening=0.5, dropout=0.15, blur=0.012, nois
 def random_sensor(rng: np.random.Generator) -> Sensor:
     """Structured light, time of flight or stereo; good or poor."""
     kind, wobble, fattening, dropout, blur, noise, gaps = rng.random(7).tolist()
-    if kind < 0.42:
+    if kind < 0.38:
         webbing = int(2.6 * gaps)
         return Sensor(0.4 * wobble, fattening, 0.2 * dropout**2, 0.008 + 0.02 * blur, 0.0012 * noise, 0.00285, webbing)
-    if kind < 0.82:
+    if kind < 0.74:
         faults = (0.25 * wobble, 0.5 * fattening**2, 0.5 * dropout**3, 0.035 * blur, 0.0003 + 0.002 * noise)
         return Sensor(*faults, step_at_one_metre=0.0, flying=0.04 * gaps**2)
-    webbing, smear = 1 + int(4 * gaps), 1 + int(5 * blur)
-    return Sensor(0.6 * wobble, 0.3 + 0.7 * fattening, 0.2 * dropout, 0.02 + 0.04 * blur, 0.0, 0.001, webbing, smear)
+    webbing, smear = 1 + int(6 * gaps), 1 + int(6 * blur)
+    faults = (0.8 * wobble, 0.3 + 0.7 * fattening, 0.2 * dropout, 0.02 + 0.04 * blur, 0.0)
+    return Sensor(*faults, step_at_one_metre=0.001, webbing=webbing, smear=smear, bloat=int(3 * noise))
 
 
 def punch_holes(rng: np.random.Generator, depth: Array, amount: float) -> None:
@@ -88,9 +91,9 @@ def spoil(rng: np.random.Generator, depth: Array) -> None:
 def sense(depth: Array, sensor: Sensor, seed: int) -> Array:
     """Float32 metres to the uint16 millimetres that the sensor reports; 0 is no reading in both."""
     if sensor.webbing:
-        window = np.ones((sensor.webbing + 1,) * 2, np.uint8)
-        nearest = cv2.erode(np.where(depth > 0, depth, np.float32(_FAR)), window, anchor=(0, 0))
-        webbed = cv2.dilate(nearest, window, anchor=(sensor.webbing,) * 2)
+        wide, narrow = (np.ones((sensor.webbing + 1 + extra,) * 2, np.uint8) for extra in (sensor.bloat, 0))
+        nearest = cv2.erode(np.where(depth > 0, depth, np.float32(_FAR)), wide, anchor=(sensor.bloat // 2,) * 2)
+        webbed = cv2.dilate(nearest, narrow, anchor=(sensor.webbing,) * 2)
         depth = np.where(webbed < _FAR, webbed, np.float32(0))
     return _read(depth, sensor, seed)
 

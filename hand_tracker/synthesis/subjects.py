@@ -6,6 +6,7 @@ import numpy as np
 
 from hand_tracker.arrays import Array
 from hand_tracker.geometry import apply, looking_at, rigid
+from hand_tracker.synthesis.grasps import random_grasp
 from hand_tracker.synthesis.mesh import HandMesh, pose_mesh
 from hand_tracker.synthesis.poses import random_pose
 from hand_tracker.synthesis.solids import Solid, ellipsoid, limb, random_rotation
@@ -14,7 +15,6 @@ from hand_tracker.synthesis.surroundings import (
     furniture,
     gripper,
     head_and_shoulders,
-    held_object,
     random_solid,
     surface_behind,
 )
@@ -34,15 +34,15 @@ def posed_hand(
     rng: np.random.Generator, mesh: HandMesh, rotation: Array, middle: Array, family: str | None, crowded: bool
 ) -> PosedHand:
     """With its joints' mean at `middle`. A `crowded` hand holds something, is near a surface, or has a neighbour."""
-    holding = crowded and family is None and rng.random() < 0.55
-    angles = random_pose(rng, mesh.shape, "hold" if holding else family)
+    holding = crowded and family is None and rng.random() < 0.6
+    angles, *held = random_grasp(rng, mesh.shape) if holding else (random_pose(rng, mesh.shape, family),)
     vertices, joints = pose_mesh(mesh, angles, random_wrist(rng))
     faces = mesh.faces
     if rng.random() < 0.2:  # a sleeve that gives no reading, or the image's border
         kept = (vertices - joints[0]) @ (1, *rng.normal(0, 0.25, 2)) > -rng.uniform(-0.01, 0.09)
         faces = faces[kept[faces[:, 0]]]
     palm = rigid(rotation, middle - rotation @ joints.mean(axis=0))
-    solids = [Solid(vertices, faces), *([held_object(rng, joints)] if holding else [])]
+    solids = [Solid(vertices, faces), *held]
     solids = [Solid(apply(palm, solid.vertices), solid.faces) for solid in solids]
     if crowded and rng.random() < (0.35 if holding else 0.8):
         points = np.vstack([solid.vertices[::7] for solid in solids])

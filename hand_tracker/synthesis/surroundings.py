@@ -1,38 +1,10 @@
-"""What shares a crop with a hand: something held, a surface behind it, something in the way."""
+"""What shares a crop with a hand: a surface behind it, something beside it."""
 
 import numpy as np
 
-from hand_tracker.anatomy.joints import BONES, TIPS
 from hand_tracker.arrays import Array
 from hand_tracker.geometry import euler_zyx, looking_at
 from hand_tracker.synthesis.solids import Solid, cylinder, ellipsoid, limb, random_rotation
-
-_FLESH = 0.008
-_TRIES = 24
-
-
-def held_object(rng: np.random.Generator, joints: Array) -> Solid:
-    """A can, box or ball about as large as fits between thumb and fingers. In the palm frame, as `joints` are."""
-    between = 0.42 * joints[TIPS[0]] + 0.43 * joints[[7, 8, 11, 12]].mean(axis=0) + 0.15 * joints[9]
-    centers = between + rng.normal((0, 0, -0.004), 0.011, (_TRIES, 3))
-    axes = rng.normal((0.25, 1, 0), rng.choice((0.3, 0.9)), (_TRIES, 3))
-    axes /= np.linalg.norm(axes, axis=1, keepdims=True)
-    half_length, kind = rng.uniform(0.02, 0.09), rng.random()
-    offsets = np.vstack([joints, joints[np.array(BONES)].mean(axis=1)]) - centers[:, None]
-    along = np.einsum("tjk,tk->tj", offsets, axes)
-    beside = np.linalg.norm(offsets - along[..., None] * axes[:, None], axis=2)
-    if kind < 0.2:
-        room = np.linalg.norm(offsets, axis=2).min(axis=1)
-    else:
-        room = np.where(abs(along) < half_length + _FLESH, beside, 0.05).min(axis=1)
-    best = room.argmax()
-    radius = float(np.clip(room[best] - _FLESH + 0.002, 0.006, 0.045))
-    if kind < 0.2:
-        return ellipsoid(centers[best], (radius,) * 3)
-    frame = looking_at(axes[best] * np.sign(axes[best, 2]))
-    if kind < 0.75:
-        return cylinder(centers[best], radius, half_length, frame)
-    return ellipsoid(centers[best], (0.9 * radius, rng.uniform(0.5, 1.1) * radius, half_length), frame, 1.0)
 
 
 def surface_behind(rng: np.random.Generator, points: Array) -> Solid:

@@ -9,10 +9,11 @@ from hand_tracker.arrays import Array
 from hand_tracker.segmentation.detector import Detector, densest_places, slab_votes
 from hand_tracker.segmentation.verifier import SIDE, glimpse
 from hand_tracker.synthesis.rooms import room_views
+from hand_tracker.synthesis.samples import FEWEST_VISIBLE
 from hand_tracker.tracking.visibility import visible_joints
 
 _ON_HAND, _OFF_HAND = 0.085, 0.12  # from the hand's middle; a place between the two teaches nothing
-_FAINTEST, _FEWEST_VISIBLE = 1.5, 6
+_FAINTEST = 1.5
 
 
 def render_glimpses(folder: Path, count: int, seed: np.random.SeedSequence) -> tuple[Array, Array]:
@@ -22,7 +23,7 @@ def render_glimpses(folder: Path, count: int, seed: np.random.SeedSequence) -> t
         votes = slab_votes(detector, depth_mm, intrinsics, distance, 0.25, 3)
         places = [place for place, density in densest_places(votes, 3) if density > _FAINTEST]
         middle = np.full(3, 9.0) if joints is None else joints.mean(axis=0)
-        visible = joints is not None and visible_joints(joints, depth_mm, intrinsics).sum() >= _FEWEST_VISIBLE
+        visible = joints is not None and visible_joints(joints, depth_mm, intrinsics).sum() >= FEWEST_VISIBLE
         if visible:  # as when it is followed
             places.append(tuple((middle + rng.normal(0, rng.choice((0.01, 0.03)), 3)).tolist()))
         for place in places:

@@ -18,7 +18,7 @@ class Source(NamedTuple):
 
 UPRIGHT = Source(Subjects(paper_view, clutter_share=0.12), 90_000, 1)
 UPENDED = Source(Subjects(any_view, as_upended, clutter_share=0.08, crowded_share=0.22), 150_000, 2)
-ALIGNED = Source(Subjects(any_view, as_aligned, clutter_share=0.075, crowded_share=0.22), 500_000, 3)
+ALIGNED = Source(Subjects(any_view, as_aligned, clutter_share=0.075, crowded_share=0.28), 500_000, 3)
 
 _HELD_OUT = 2500
 

@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
+from scipy.spatial import ConvexHull
 
 from hand_tracker.anatomy.chain import AVERAGE_SHAPE, LOWER_LIMITS, UPPER_LIMITS, hand_length, pose_chain
+from hand_tracker.synthesis.grasps import random_grasp
 from hand_tracker.synthesis.mesh import TRAINING_MESHES, UNSEEN_MESHES, pose_mesh, random_hand
 from hand_tracker.synthesis.parts import NOT_HAND, part_labels
 from hand_tracker.synthesis.poses import FAMILIES, collides, random_pose
@@ -27,6 +29,15 @@ def test_poses_keep_the_limits_and_do_not_collide(family):
         assert (angles >= LOWER_LIMITS).all()
         assert (angles <= UPPER_LIMITS).all()
         assert not collides(pose_chain(AVERAGE_SHAPE, angles)[0])
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_held_thing_touches_the_thumb_and_the_index_finger_and_holds_no_joint(seed):
+    angles, thing = random_grasp(np.random.default_rng(seed), AVERAGE_SHAPE)
+    joints, planes = pose_chain(AVERAGE_SHAPE, angles)[0], ConvexHull(thing.vertices).equations
+    outside = (joints @ planes[:, :3].T + planes[:, 3]).max(axis=1)
+    assert max(outside[2:5].min(), outside[6:9].min()) < 0.015
+    assert outside[:9].min() > 0
 
 
 def test_fingers_that_pass_through_each_other_collide():
@@ -60,6 +71,13 @@ def test_the_sensor_adds_the_noise_that_it_is_given_and_invents_no_surface():
     np.testing.assert_array_equal(reading > 0, depth > 0)
     assert reading[depth > 0].mean() == pytest.approx(800, abs=0.3)
     assert reading[depth > 0].std() == pytest.approx(3, abs=0.2)
+
+
+def test_a_stereo_sensor_widens_a_surface_and_webs_over_a_gap():
+    depth = np.pad(np.full((20, 20), 0.8, np.float32), 10)
+    depth[:, 18:20] = 0
+    reading = sense(depth, Sensor(0.0, 0.0, 0.0, 0.0, 0.0, 0.0, webbing=2, bloat=2), 0)
+    np.testing.assert_array_equal(reading, np.pad(np.full((22, 22), 800), 9))
 
 
 def test_the_same_seed_gives_the_same_sample():

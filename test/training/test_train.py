@@ -1,10 +1,12 @@
 import importlib.util
+import shutil
 
 import numpy as np
 import pytest
 
 from hand_tracker import HandTracker
 from hand_tracker.cli.main import main
+from hand_tracker.models.archive import SHIPPED
 from hand_tracker.segmentation.segmenter import Segmenter
 from hand_tracker.settings import Settings
 from hand_tracker.synthesis.sequence import KINECT, generate_sequence
@@ -29,6 +31,7 @@ def test_even_a_tiny_training_run_learns_roughly_where_the_joints_are(tmp_path):
 
 def test_a_small_detector_finds_a_hand(tmp_path):
     train_detector(tmp_path, 0.022, 0)
+    shutil.copy(SHIPPED / "verifier.npz", tmp_path)
     (frame,) = generate_sequence(1, seed=1)
     regions = Segmenter(Settings(model=str(tmp_path))).update(frame.depth_mm, KINECT, 0.0)
     assert min(np.linalg.norm(region.center - frame.joints.mean(axis=0)) for region in regions) < 0.05
@@ -41,6 +44,8 @@ def test_a_trained_network_runs_without_pytorch_s_help(tmp_path):
     from hand_tracker.training.sets import ALIGNED, render_set
 
     data = render_set(ALIGNED, 0.002, 0)
+    for name in ("coarse_base.npz", "fine_base.npz"):
+        shutil.copy(SHIPPED / name, tmp_path)
     train_network(tmp_path, data)
     reading = Network(tmp_path).read(data.held_out.images[0])
     assert np.linalg.norm(reading.joints - data.held_out.joints[0], axis=1).mean() < 0.08
