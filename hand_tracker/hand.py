@@ -1,9 +1,10 @@
 """A tracked hand, as users get it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from hand_tracker.arrays import Array
+from hand_tracker.gestures.gesture import Gesture
 
 Side = Literal["left", "right"]
 SIDES: tuple[Side, Side] = ("right", "left")
@@ -32,3 +33,4 @@ class Hand:
     """(3,), of the palm."""
     joint_angles: Array
     """(21,), or empty from a method that has no kinematic hand."""
+    gesture: Gesture = field(default_factory=Gesture)

@@ -6,6 +6,7 @@ import numpy as np
 
 from hand_tracker.anatomy.palm import palm_frame
 from hand_tracker.arrays import Array
+from hand_tracker.gestures.reader import GestureReader
 from hand_tracker.hand import Hand, Side
 from hand_tracker.pose.proposals import Proposals
 from hand_tracker.tracking.fitted import FittedSolver
@@ -38,7 +39,7 @@ class Track:
         self._side: Side | None = None
         self._rightness = self._side_weight = 0.0
         self._solver: Solver | None = None
-        self._velocity = PalmVelocity()
+        self._velocity, self._gestures = PalmVelocity(), GestureReader()
 
     def weigh(self, options: list[Proposals]) -> Proposals:
         """Take in one frame's evidence, and return its proposals for the side that this hand is."""
@@ -62,7 +63,7 @@ class Track:
 
     def forget_pose(self) -> None:
         """The next frame starts from nothing."""
-        self._solver, self._velocity = None, PalmVelocity()
+        self._solver, self._velocity, self._gestures = None, PalmVelocity(), GestureReader()
 
     def carry(self, camera_motion: Array) -> None:
         """Move what is remembered into the frame of a camera that has moved."""
@@ -90,4 +91,5 @@ class Track:
             linear_velocity=linear,
             angular_velocity=angular,
             joint_angles=skeleton.angles,
+            gesture=self._gestures.read(skeleton.joints, proposals.side == "left"),
         )
