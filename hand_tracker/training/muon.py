@@ -1,6 +1,6 @@
 """The Muon optimiser (Jordan et al. 2024), which learns more from each batch than Adam does.
 
-PyTorch's own takes matrices only and works in bfloat16, which most CPUs emulate slowly.
+PyTorch's own takes matrices only and always works in bfloat16, which many CPUs emulate slowly.
 """
 
 import torch

@@ -9,7 +9,7 @@ from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits as log_loss
 
 from hand_tracker.arrays import Array
-from hand_tracker.forest.features import PATCH_SIDE
+from hand_tracker.forest.features import PATCH_SIDE, PIXEL_SIZE
 from hand_tracker.models.archive import save_archive
 from hand_tracker.pose.network import FILE_NAME, HAND, JOINTS, KIND, LOG_ERRORS, OUTPUTS, RIGHT, UNIT
 from hand_tracker.synthesis.parts import erase_forearm
@@ -19,7 +19,7 @@ from hand_tracker.training.sets import TrainingSet
 from hand_tracker.training.torch_tools import Residual, convolution, dense, export, inputs, optimize
 from hand_tracker.training.workers import in_processes
 
-_EPOCHS, _PIECE = 3.6, 96
+_EPOCHS, _PIECE, _SHIFT = 8.0, 96, 2
 _HARDENING_EPOCHS, _RENDERS_PER_TRY, _LOOKALIKES, _UNREADABLE = 0.36, 20, 10, 0.04
 _SLEEVED = 0.12  # the share of hands that lose their forearm
 _MIRRORED, _TURNED = 12, 4  # in each piece: left hands, and hands that are not aligned
@@ -75,8 +75,17 @@ def _layers() -> nn.Sequential:
     )
 
 
+def _shifted(patches: PatchSet, right: int, down: int) -> PatchSet:
+    """By whole pixels, so that no render is seen twice alike."""
+    padded = np.pad(patches.images, ((0, 0), (_SHIFT, _SHIFT), (_SHIFT, _SHIFT)), "edge")
+    images = padded[:, _SHIFT - down :, _SHIFT - right :][:, :PATCH_SIDE, :PATCH_SIDE]
+    pixel_sizes = PIXEL_SIZE * (1 + patches.joints[..., 2:] / patches.distances[:, None, None])
+    return patches._replace(images=images, joints=(patches.joints + pixel_sizes * (right, down, 0)).astype(np.float32))
+
+
 def _loss(network: nn.Module, patches: PatchSet, rng: np.random.Generator, hardening: bool = False) -> torch.Tensor:
     """Spoils the first patches, so that the network learns to notice."""
+    patches = _shifted(patches, *rng.integers(-_SHIFT, _SHIFT + 1, 2))
     images, spoilt = patches.images, _MIRRORED + _TURNED
     for i in np.flatnonzero(patches.is_hand & (rng.random(len(images)) < _SLEEVED)).tolist():
         erase_forearm(images[i], patches.joints[i], rng.uniform(-0.015, 0.03))
@@ -88,7 +97,7 @@ def _loss(network: nn.Module, patches: PatchSet, rng: np.random.Generator, harde
         index >= _MIRRORED,
         torch.from_numpy(patches.is_hand) & ((index < _MIRRORED) | (index >= spoilt)),
     )
-    outputs, posed = network(inputs(images)), is_hand & is_right
+    outputs, posed = network(inputs(images)).float(), is_hand & is_right
 
     misses = outputs[posed, JOINTS].reshape(-1, 21, 3) - torch.from_numpy(patches.joints)[posed] / UNIT
     errors, log_errors = (misses.square().sum(dim=2) + 1e-4).sqrt(), outputs[posed, LOG_ERRORS]

@@ -15,6 +15,7 @@ from hand_tracker.models.runtime import channels
 from hand_tracker.training.muon import Muon
 
 _BATCH = 384
+_HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))  # twice as fast; far slower where emulated
 
 
 def convolution(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Sequential:
@@ -63,11 +64,12 @@ def optimize(
     order = np.concatenate([rng.permutation(count) for _ in range(steps * _BATCH // count + 1)])
     for step in tqdm(range(steps), "training a network", unit="batch"):
         network.zero_grad()
-        for rows in order[step * _BATCH : (step + 1) * _BATCH].reshape(-1, piece):
-            loss(rows).backward()
         now = rate * min((step + 1) / 40, 1 - step / steps)
+        with torch.autocast("cpu", enabled=_HAS_BFLOAT16):
+            for rows in order[step * _BATCH : (step + 1) * _BATCH].reshape(-1, piece):
+                loss(rows).backward()
+            muon.step(now)
         adam.param_groups[0]["lr"] = now / 2
-        muon.step(now)
         adam.step()
     network.eval()
 

@@ -38,7 +38,7 @@ def train_verifier(folder: Path, scale: float, seed: int) -> None:
 
     def loss(rows: Array) -> torch.Tensor:
         seen, wanted = _shuffled_about(images[rows], offsets[rows], rng)
-        outputs, targets = network(inputs(seen)), torch.from_numpy(wanted) / UNIT
+        outputs, targets = network(inputs(seen)).float(), torch.from_numpy(wanted) / UNIT
         is_hand = targets[:, 0].isfinite()
         misses = ((outputs[is_hand, :3] - targets[is_hand]).square().sum(dim=1) + 1e-3).sqrt()
         return log_loss(outputs[:, 3], is_hand.float()) + 0.6 * misses.sum() / len(rows)
