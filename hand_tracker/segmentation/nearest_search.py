@@ -11,6 +11,7 @@ from hand_tracker.geometry import Intrinsics, Vector, squared_distance, unprojec
 from hand_tracker.segmentation.blobs import Volume, flood, largest_blob, limb_end, sphere
 from hand_tracker.segmentation.crop import LEAST_AREA, Crop, crop_at
 from hand_tracker.segmentation.frame import DepthFrame
+from hand_tracker.segmentation.verifier import Verifier
 
 _SEARCH_SPACING = 0.0085  # radians between the pixels searched in a whole frame
 _FOLLOW_SPACING = 0.007  # metres between pixels
@@ -23,6 +24,7 @@ _AREAS = (LEAST_AREA, 0.032)
 _WIDEST_ROOT = 0.05
 _WIDEST_DISC = 0.068  # radius of the largest circle inside the outline; a head's is over 0.07
 _SLACK_WHEN_FOLLOWED = 1.4
+_LEAST_ODDS = -1.0
 
 # The paper's cuboid margins at 30 Hz. Its 10 pixels are those of a Kinect, so an angle.
 _MARGIN_ANGLE, _MARGIN_DEPTH, _LEAST_MARGIN, _MOST_MARGIN = 10 / 525, 0.05, 0.035, 0.25
@@ -44,7 +46,10 @@ def cuboid_around(points: Array, seconds: float) -> Volume:
 
 
 class NearestSearch:
-    """Takes whatever is at the end of a limb and has the size of a hand."""
+    """Takes whatever is at the end of a limb and has the size of a hand, unless a `verifier` says that it is none."""
+
+    def __init__(self, verifier: Verifier | None = None) -> None:
+        self._verifier = verifier
 
     def is_likely(self, crop: Crop) -> bool:
         """This search cannot tell."""
@@ -58,7 +63,7 @@ class NearestSearch:
         if found is None or found[1] > _WIDEST_ROOT * _SLACK_WHEN_FOLLOWED:
             return None
         crop = crop_at(frame, found[0])
-        return crop if _hand_sized(crop, _SLACK_WHEN_FOLLOWED) else None
+        return crop if _hand_sized(crop, _SLACK_WHEN_FOLLOWED) and self._verified(frame, crop) else None
 
     def detect(self, frame: DepthFrame, followed: list[Crop], most: int) -> list[Crop]:
         """Up to `most` hand-sized limb ends, nearest first, other than those already `followed`."""
@@ -69,9 +74,15 @@ class NearestSearch:
         for center in _limb_ends(depth_mm, camera.intrinsics, seeds):
             if len(found) < most and all(math.dist(center, crop.center) > _APART for crop in followed + found):
                 crop = crop_at(frame, center)
-                if _hand_sized(crop, 1.0):
+                if _hand_sized(crop, 1.0) and self._verified(frame, crop):
                     found.append(crop)
         return found
+
+    def _verified(self, frame: DepthFrame, crop: Crop) -> bool:
+        if self._verifier is None:
+            return True
+        center, odds = self._verifier.look(frame, crop.center)
+        return odds > _LEAST_ODDS or self._verifier.look(frame, center)[1] > _LEAST_ODDS
 
 
 def _hand_sized(crop: Crop, slack: float) -> bool:

@@ -11,12 +11,14 @@ from hand_tracker.camera import Camera
 from hand_tracker.clock import GRACE, FrameClock
 from hand_tracker.errors import HandTrackerError
 from hand_tracker.geometry import Vector, apply
+from hand_tracker.models.archive import model_folder
 from hand_tracker.segmentation.crop import REGION_RADIUS, Crop, crop_at, same_place
 from hand_tracker.segmentation.forest_search import ForestSearch
 from hand_tracker.segmentation.frame import DepthFrame
 from hand_tracker.segmentation.nearest_search import NearestSearch
 from hand_tracker.segmentation.region import Region
 from hand_tracker.segmentation.skin import load_skin_model
+from hand_tracker.segmentation.verifier import Verifier
 from hand_tracker.settings import Settings
 
 _SPARE_REGIONS = 1  # beyond max_hands, since a cup or an elbow may outrank a hand
@@ -52,12 +54,19 @@ class _Followed:
         self.crop, self.place, self.velocity, self.unseen = crop, place, (place - self.place) / self.unseen, 0.0
 
 
+def _search_for(settings: Settings) -> ForestSearch | NearestSearch:
+    if settings.method == "unified":
+        return ForestSearch(settings)
+    # GHand takes a segmented hand for granted, and its forests would take the back of a chair for one.
+    return NearestSearch(Verifier(model_folder(settings.model)) if settings.method == "ghand" else None)
+
+
 class Segmenter:
     """Finds what may be hands and follows them. Later stages judge which of them are."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._search = ForestSearch(settings) if settings.method == "unified" else NearestSearch()
+        self._search = _search_for(settings)
         self._skin = load_skin_model(settings.skin_model)
         self._clock = FrameClock()
         self._ids = itertools.count(1)

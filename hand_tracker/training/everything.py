@@ -1,9 +1,12 @@
 """Trains every shipped model, in an order that holds one rendered set in memory at a time."""
 
+import shutil
 from collections.abc import Collection
 from pathlib import Path
 
 from hand_tracker.errors import HandTrackerError
+from hand_tracker.models.archive import SHIPPED
+from hand_tracker.segmentation import verifier
 from hand_tracker.training.angles import train_angles
 from hand_tracker.training.base import train_coarse_base, train_fine_base
 from hand_tracker.training.detector import train_detector
@@ -28,6 +31,9 @@ def train(folder: Path, methods: Collection[str], scale: float, seed: int) -> No
         aligned_trainers += [train_aligned_votes, train_network]
         train_detector(folder, scale, seed)
         train_verifier(folder, scale, seed)
+    elif "ghand" in methods:  # its forests need no PyTorch, and it only borrows the verifier
+        folder.mkdir(exist_ok=True)
+        shutil.copy(SHIPPED / verifier.FILE_NAME, folder)
     if "paper" in methods:
         train_paper(folder, render_set(UPRIGHT, scale, seed))
     if "ghand" in methods or "unified" in methods:
