@@ -80,13 +80,23 @@ def euler_zyx(about_z: float, about_y: float, about_x: float) -> Array:
     return frame
 
 
-@kernel
-def looking_at(point: Array) -> Array:
-    """The rotation (3, 3) of a camera that turns by the shortest way to put `point` on its optical axis."""
+@helper
+def face(frame: Array, point: Array | Vector) -> None:
+    """Give `frame` the rotation of a camera that turns by the shortest way to put `point` on its optical axis."""
     length = math.sqrt(point[0] ** 2 + point[1] ** 2 + point[2] ** 2)
     x, y, z = point[0] / length, point[1] / length, point[2] / length
     k = 1 / (1 + z)
-    return np.array(((1 - k * x * x, -k * x * y, x), (-k * x * y, 1 - k * y * y, y), (-x, -y, z)))
+    frame[0, 0], frame[0, 1], frame[0, 2] = 1 - k * x * x, -k * x * y, x
+    frame[1, 0], frame[1, 1], frame[1, 2] = -k * x * y, 1 - k * y * y, y
+    frame[2, 0], frame[2, 1], frame[2, 2] = -x, -y, z
+
+
+@kernel
+def looking_at(point: Array) -> Array:
+    """The rotation (3, 3) that `face` gives."""
+    rotation = np.empty((3, 3))
+    face(rotation, point)
+    return rotation
 
 
 def rigid(rotation: Array, position: Array) -> Array:
@@ -108,14 +118,20 @@ def inverse(transform: Array) -> Array:
     return rigid(back, -back @ transform[:3, 3])
 
 
-@kernel
-def pose_matrix(pose: Array) -> Array:
-    """The (4, 4) transform of a position and a quaternion (x, y, z, w) of any length, (7,)."""
-    x, y, z, w = float(pose[3]), float(pose[4]), float(pose[5]), float(pose[6])
+@helper
+def set_pose(matrix: Array, pose: Array) -> None:
+    """Fill the top three rows of a transform from a position and a quaternion (x, y, z, w) of any length, (7,)."""
+    x, y, z, w = pose[3], pose[4], pose[5], pose[6]
     k = 2 / (x * x + y * y + z * z + w * w + 1e-12)
-    matrix = np.eye(4)
     matrix[0, 0], matrix[0, 1], matrix[0, 2] = 1 - k * (y * y + z * z), k * (x * y - z * w), k * (x * z + y * w)
     matrix[1, 0], matrix[1, 1], matrix[1, 2] = k * (x * y + z * w), 1 - k * (x * x + z * z), k * (y * z - x * w)
     matrix[2, 0], matrix[2, 1], matrix[2, 2] = k * (x * z - y * w), k * (y * z + x * w), 1 - k * (x * x + y * y)
     matrix[0, 3], matrix[1, 3], matrix[2, 3] = pose[0], pose[1], pose[2]
+
+
+@kernel
+def pose_matrix(pose: Array) -> Array:
+    """The (4, 4) transform that `set_pose` gives."""
+    matrix = np.eye(4)
+    set_pose(matrix, pose)
     return matrix

@@ -28,6 +28,7 @@ class Settings:
     method: str = _setting(
         "unified", "Which pipeline finds hands and their pose.", (*_MODELLED, "tracking"), choices=METHODS
     )
+    device: str = _setting("cpu", "Where the pose forests run.", ("pose",), choices=("cpu", "cuda"))
     model: str = _setting("", "Folder written by `hand-tracker train`; empty for the shipped models.", _MODELLED)
     max_hands: int = _setting(
         2, "Most hands that unified reports at once.", ("segmentation", "tracking"), bounds=(1, 4)

@@ -11,7 +11,7 @@ from hand_tracker.forest.features import depth_difference
 from hand_tracker.models.archive import Archive
 
 _OFFSETS = ("u_row", "u_column", "v_row", "v_column")
-_NODE = np.dtype([*((name, np.int8) for name in _OFFSETS), ("threshold", np.int32), ("left", np.int32)])
+_NODE = np.dtype([*((name, np.int8) for name in _OFFSETS), ("threshold", np.int32), ("left", np.int32)], align=True)
 
 
 class Trees(NamedTuple):

@@ -11,19 +11,19 @@ from typing import NamedTuple
 import numpy as np
 
 from hand_tracker.arrays import Array
-from hand_tracker.compiled import kernel
+from hand_tracker.compiled import helper, kernel
 from hand_tracker.forest.pose_shift import densest_pose
 from hand_tracker.forest.trees import Trees, find_leaves
-from hand_tracker.geometry import pose_matrix
+from hand_tracker.geometry import Vector, pose_matrix
 from hand_tracker.hand import SIDES, Side
 from hand_tracker.models.archive import load_archive
 from hand_tracker.pose.joint_votes import VOTE_STEP
-from hand_tracker.pose.patch import Patch, pixel_points, sample_pixels
+from hand_tracker.pose.patch import Patch, pixel_point, sample_pixels
 
 COARSE_FILE_NAME, FINE_FILE_NAME, KIND = "coarse_base.npz", "fine_base.npz", "base votes"
-BANDWIDTH, ANGULAR_BANDWIDTH = 0.045, 0.8
-
-_PIXELS = 64
+BANDWIDTHS = (0.045, 0.8)
+PIXELS = 64
+LEAST_DENSITY = 1e-4
 
 
 class Base(NamedTuple):
@@ -59,8 +59,11 @@ class BaseForest(NamedTuple):
     def find(self, patch: Patch) -> list[Base]:
         """One base for each side that it knows, the likelier first. The patch must not be mirrored."""
         votes, counts = _cast(self, patch.image, patch.distance)
-        modes = [densest_pose(*side, BANDWIDTH, ANGULAR_BANDWIDTH) for side in zip(votes, counts, strict=True)]
-        bases = [Base(s, patch.to_camera @ pose_matrix(m[0]), m[1] + 1e-4) for s, m in zip(SIDES, modes, strict=False)]
+        modes = [densest_pose(*side, BANDWIDTHS) for side in zip(votes, counts, strict=True)]
+        bases = [
+            Base(side, patch.to_camera @ pose_matrix(mode), mode[7] + LEAST_DENSITY)
+            for side, mode in zip(SIDES, modes, strict=False)
+        ]
         return sorted(bases, key=lambda base: -base.density)
 
 
@@ -69,28 +72,32 @@ def load_base_forests(folder: Path) -> tuple[BaseForest, BaseForest]:
     return BaseForest.load(folder / COARSE_FILE_NAME, 1), BaseForest.load(folder / FINE_FILE_NAME, 2)
 
 
+@helper
+def cast_vote(leaf: Array, side: int, mirrored: int, point: Vector, voters: int, vote: Array) -> None:
+    """Fill `vote` (8,) for `side` from a leaf's votes and the point that reached it, one of `voters` in its image."""
+    stored = leaf[(side ^ mirrored) % len(leaf)]
+    x, y, z, w = np.float64(stored[3]), np.float64(stored[4]), np.float64(stored[5]), np.float64(stored[6])
+    norm = math.sqrt(x * x + y * y + z * z + w * w + 1e-9)
+    vote[0], vote[1] = point[0] + VOTE_STEP * stored[0], point[1] + VOTE_STEP * stored[1]
+    vote[2], vote[7] = point[2] + VOTE_STEP * stored[2], max(np.float64(stored[7]), 0.0) / (127 * 2 * voters)
+    if mirrored:  # the image's x and the palm's y both change sign
+        vote[0], x, y, z, w = -vote[0], -y, -x, w, z
+    vote[3], vote[4], vote[5], vote[6] = x / norm, y / norm, z / norm, w / norm
+
+
 @kernel
 def _cast(forest: BaseForest, image: Array, distance: float) -> tuple[Array, Array]:
     """Each side's votes (sides, 8, n) and their counts. The mirror image votes too, so neither side is favoured."""
     sides = forest.votes.shape[1]
-    votes, counts = np.empty((sides, 8, 2 * _PIXELS * forest.trees.tree_count), np.float32), np.zeros(sides, np.int64)
+    votes, counts = np.empty((sides, 8, 2 * PIXELS * forest.trees.tree_count), np.float32), np.zeros(sides, np.int64)
     for mirrored in range(2):
         seen = image[:, ::-1].copy() if mirrored else image.copy()
-        pixels = sample_pixels(seen, _PIXELS, 0.5)
-        points, leaves = pixel_points(seen, distance, pixels), find_leaves(forest.trees, seen, pixels)
-        for tree in range(len(leaves)):
-            for i in range(len(pixels)):
-                for voted_side in range(sides):
-                    vote, side = forest.votes[leaves[tree, i], voted_side], (voted_side ^ mirrored) % sides
-                    if vote[7] > 0:
-                        out, n = votes[side], counts[side]
-                        for k in range(3):
-                            out[k, n] = points[i, k] + VOTE_STEP * vote[k]
-                        norm = math.sqrt(vote[3] ** 2 + vote[4] ** 2 + vote[5] ** 2 + vote[6] ** 2 + 1e-9)
-                        x, y, z, w = vote[3] / norm, vote[4] / norm, vote[5] / norm, vote[6] / norm
-                        if mirrored:  # the image's x and the palm's y both change sign
-                            out[0, n], x, y, z, w = -out[0, n], -y, -x, w, z
-                        out[3, n], out[4, n], out[5, n], out[6, n] = x, y, z, w
-                        out[7, n] = vote[7] / (127 * 2 * leaves.size)
-                        counts[side] += 1
+        pixels = sample_pixels(seen, PIXELS, 0.5)
+        leaves = find_leaves(forest.trees, seen, pixels)
+        for i in range(len(pixels)):
+            point = pixel_point(seen, distance, pixels[i, 0], pixels[i, 1])
+            for leaf in leaves[:, i]:
+                for side in range(sides):
+                    cast_vote(forest.votes[leaf], side, mirrored, point, leaves.size, votes[side, :, counts[side]])
+                    counts[side] += votes[side, 7, counts[side]] > 0
     return votes, counts

@@ -1,5 +1,7 @@
 """The pose stage."""
 
+from collections.abc import Iterable, Sequence
+
 import numpy as np
 
 from hand_tracker.camera import Camera
@@ -19,26 +21,48 @@ class PoseEstimator:
     """Loads the models of one method, and compiles its kernels so that the first real frame is not late."""
 
     def __init__(self, settings: Settings) -> None:
-        folder = model_folder(settings.model)
+        folder, self._clock, self._gpu = model_folder(settings.model), FrameClock(), None
+        camera, center = Camera(16, 16, 99.0, 99.0, 8.0, 8.0), np.array([0, 0, 0.5])
+        trial = Region(0, 0, np.full((16, 16), 500, np.uint16), camera, center)
         self._model: UnifiedModel | PaperModel | GHandModel
         if settings.method == "unified":
-            self._model = UnifiedModel(folder)
+            self._model = UnifiedModel(folder, settings.device)
+            self._model.propose([trial], None, thorough=True)
         else:
-            self._model = (PaperModel if settings.method == "paper" else GHandModel).load(folder)
-        self._clock = FrameClock()
-        camera, center = Camera(16, 16, 99.0, 99.0, 8.0, 8.0), np.array([0, 0, 0.5])
-        self._propose([Region(0, 0, np.full((16, 16), 500, np.uint16), camera, center)], None, thorough=True)
+            self._model = (
+                PaperModel.load(folder, settings.device) if settings.method == "paper" else GHandModel.load(folder)
+            )
+            self._model.propose(trial, thorough=True)
+        if isinstance(self._model, GHandModel) and settings.device == "cuda":
+            from hand_tracker.gpu.ghand import CudaGHand
+
+            self._gpu = CudaGHand(self._model)
+            self._gpu.estimate([trial])
+
+    @property
+    def batch_size(self) -> int:
+        """How many frames are worth giving to `update_all` at once."""
+        return 128 if self._gpu else 1
 
     def update(self, regions: list[Region], stamp: float) -> list[Proposals]:
         """In the regions' order. A region that is plainly no hand gets none."""
-        return self._propose(regions, self._clock.step(stamp), thorough=False)
+        return self.update_all([(regions, stamp)])[0]
 
-    def _propose(self, regions: list[Region], seconds: float | None, thorough: bool) -> list[Proposals]:
-        if isinstance(self._model, UnifiedModel):
-            return self._model.propose(regions, seconds, thorough)
-        proposals: list[Proposals] = []
-        for region in regions:
-            proposals += self._model.propose(region, thorough)
-            if proposals and proposals[-1].confidence > _THE_HAND:
-                break
-        return proposals
+    def update_all(self, frames: Sequence[tuple[list[Region], float]]) -> list[list[Proposals]]:
+        """`update` for consecutive frames."""
+        model = self._model
+        if isinstance(model, UnifiedModel):
+            return [model.propose(regions, self._clock.step(stamp)) for regions, stamp in frames]
+        if not (self._gpu and isinstance(model, GHandModel)):
+            return [_until_sure(map(model.propose, regions)) for regions, _ in frames]
+        estimates = iter(self._gpu.estimate([region for regions, _ in frames for region in regions]))
+        return [_until_sure([model.proposals(region, next(estimates)) for region in regions]) for regions, _ in frames]
+
+
+def _until_sure(each_region: Iterable[list[Proposals]]) -> list[Proposals]:
+    proposals: list[Proposals] = []
+    for own in each_region:
+        proposals += own
+        if own and own[-1].confidence > _THE_HAND:
+            break
+    return proposals

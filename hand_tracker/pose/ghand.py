@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hand_tracker.anatomy.joints import JOINT_COUNT
 from hand_tracker.arrays import Array
 from hand_tracker.hand import Side
 from hand_tracker.models.archive import load_archive
@@ -17,18 +18,29 @@ from hand_tracker.pose.proposals import Proposals, probability
 from hand_tracker.segmentation.region import Region
 
 FILE_NAME, KIND = "ghand.npz", "ghand cues"
+VERDICT_PIXELS = 48
 
 _SIDE_GAIN = 4.0
+_NO_VOTES = np.empty((JOINT_COUNT, 0, 3), np.float32), np.empty((JOINT_COUNT, 0), np.float32)
 
 
 class Estimate(NamedTuple):
-    """One frame's hand."""
+    """One region's hand."""
 
     side: Side
     joints: Array
-    side_evidence: float
-    cues: Array
-    """What tells a hand from clutter, (4,): a constant, the leaves' verdict, the votes' agreement, DOT's match."""
+    density: float
+    other_density: float
+    """The shares of the base votes that agree on this side's palm, and on the other side's."""
+    verdict: float
+    """The log odds that the fine forest's leaves give to its being a hand."""
+    misses: float
+    """Blocks that DOT's candidates do not match."""
+
+    @property
+    def cues(self) -> Array:
+        """What tells a hand from clutter, (4,)."""
+        return np.array([1, self.verdict, math.log(self.density), self.misses / 10])
 
 
 class GHandModel(NamedTuple):
@@ -51,19 +63,21 @@ class GHandModel(NamedTuple):
         patch = upended_patch(region)
         if not (worth_a_look(self.coarse.trees, self.coarse.hand_shares, patch.image) or thorough):
             return []
-        side, joints, evidence, cues = self.estimate(region, patch)
-        confidence = probability(float(self.cue_weights @ cues))
-        return [
-            Proposals(
-                region, side, confidence, evidence, candidates=joints[None], candidate_errors=TYPICAL_ERRORS[None]
-            )
-        ]
+        return self.proposals(region, self.estimate(region, patch))
+
+    def proposals(self, region: Region, estimate: Estimate | None) -> list[Proposals]:
+        """An estimate, if there is one, as it is handed on."""
+        if estimate is None:
+            return []
+        confidence = probability(float(self.cue_weights @ estimate.cues))
+        evidence = _SIDE_GAIN * math.log(estimate.density / estimate.other_density)
+        candidates = estimate.joints[None], TYPICAL_ERRORS[None]
+        return [Proposals(region, estimate.side, confidence, evidence, *_NO_VOTES, *candidates)]
 
     def estimate(self, region: Region, upended: Patch) -> Estimate:
         """Whether or not the region is a hand."""
         aligned = aligned_patch(region, self.coarse.find(upended)[0].palm_to_camera)
         base, other = self.fine.find(aligned)
         joints, misses = self.angles.best_hand(aligned_patch(region, base.palm_to_camera, base.side), self.sharpness)
-        verdict = hand_odds(self.fine.trees, self.fine.hand_shares, aligned.image, 48)
-        cues = np.array([1, verdict, math.log(base.density), misses / 10])
-        return Estimate(base.side, joints, _SIDE_GAIN * math.log(base.density / other.density), cues)
+        verdict = hand_odds(self.fine.trees, self.fine.hand_shares, aligned.image, VERDICT_PIXELS)
+        return Estimate(base.side, joints, base.density, other.density, verdict, misses)

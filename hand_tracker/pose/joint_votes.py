@@ -1,5 +1,7 @@
 """Poudel's regression forest (section 3.2): pixels vote for joints, and mean shift finds each joint's modes."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +20,9 @@ VOTE_STEP = 0.002
 """Metres for each unit of a stored offset."""
 PIXELS = 400
 BEST_VOTES = 500
+
+Voter = Callable[[Array, float], tuple[Array, Array]]
+"""`vote_for_joints` with its forest given."""
 
 
 class JointVoteForest(NamedTuple):
@@ -59,11 +64,27 @@ class JointVoteForest(NamedTuple):
         }
 
 
+def voter_on(device: str, forest: JointVoteForest) -> Voter:
+    """`device` is the setting."""
+    if device == "cpu":
+        return partial(vote_for_joints, forest)
+    from hand_tracker.gpu.joint_votes import CudaVoter
+
+    return CudaVoter(forest)
+
+
 @kernel
 def vote_for_joints(forest: JointVoteForest, image: Array, distance: float) -> tuple[Array, Array]:
     """Each joint's modes (21, 5, 3) in the patch's frame, and their scores (21, 5): votes won, per pixel and tree."""
     pixels = sample_pixels(image, PIXELS, 0.5)
-    points, leaves = pixel_points(image, distance, pixels), find_leaves(forest.trees, image, pixels)
+    return count_votes(
+        forest, find_leaves(forest.trees, image, pixels), pixel_points(image, distance, pixels), distance
+    )
+
+
+@kernel
+def count_votes(forest: JointVoteForest, leaves: Array, points: Array, distance: float) -> tuple[Array, Array]:
+    """`vote_for_joints`, from the leaves (trees, n) that a patch's points (n, 3) reached."""
     votes, counts = _cast(forest, leaves, points, distance)
     modes = np.empty((JOINT_COUNT, MODES_PER_JOINT, 3), np.float32)
     scores = np.empty((JOINT_COUNT, MODES_PER_JOINT), np.float32)

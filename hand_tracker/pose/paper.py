@@ -10,7 +10,7 @@ from hand_tracker.arrays import Array
 from hand_tracker.hand import SIDES
 from hand_tracker.models.archive import load_archive
 from hand_tracker.pose.glance import hand_odds, worth_a_look
-from hand_tracker.pose.joint_votes import KIND, JointVoteForest, vote_for_joints
+from hand_tracker.pose.joint_votes import KIND, JointVoteForest, Voter, voter_on
 from hand_tracker.pose.patch import cut_patch
 from hand_tracker.pose.proposals import Proposals, probability
 from hand_tracker.segmentation.region import Region
@@ -34,16 +34,14 @@ class PaperModel(NamedTuple):
 
     forest: JointVoteForest
     cue_weights: Array
+    vote: Voter
 
     @classmethod
-    def load(cls, folder: Path) -> "PaperModel":
+    def load(cls, folder: Path, device: str = "cpu") -> "PaperModel":
         """From a folder of models."""
         archive = load_archive(folder / FILE_NAME, KIND)
-        return cls(JointVoteForest.read(archive), archive.array("cue_weights", np.float64, (3,)))
-
-    def arrays(self) -> dict[str, Array]:
-        """What `load` reads."""
-        return self.forest.arrays() | {"cue_weights": self.cue_weights}
+        forest = JointVoteForest.read(archive)
+        return cls(forest, archive.array("cue_weights", np.float64, (3,)), voter_on(device, forest))
 
     def propose(self, region: Region, thorough: bool = False) -> list[Proposals]:
         """For both sides, or nothing for a region that is plainly no hand (unless `thorough`)."""
@@ -51,7 +49,7 @@ class PaperModel(NamedTuple):
         if not thorough and not worth_a_look(self.forest.trees, self.forest.hand_shares, right.image):
             return []
         patches = (right, right.mirrored())
-        votes = [vote_for_joints(self.forest, patch.image, patch.distance) for patch in patches]
+        votes = [self.vote(patch.image, patch.distance) for patch in patches]
         evidence = _SIDE_GAIN * (_agreement(votes[0][1]) - _agreement(votes[1][1]))
         better = int(evidence < 0)
         log_odds = float(self.cue_weights @ hand_cues(self.forest, patches[better].image, votes[better][1]))

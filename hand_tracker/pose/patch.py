@@ -1,23 +1,24 @@
 """The image that the forests see: a region as a virtual camera sees it, at a fixed scale."""
 
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from hand_tracker.arrays import Array
-from hand_tracker.compiled import kernel
+from hand_tracker.arrays import Array, Scalar
+from hand_tracker.compiled import helper, kernel
 from hand_tracker.forest.features import BACKGROUND, DEPTH_STEP, MIDDLE_DEPTH, PATCH_SIDE, PIXEL_SIZE
-from hand_tracker.geometry import Intrinsics, apply, euler_zyx, looking_at, rigid, rotate
+from hand_tracker.geometry import Intrinsics, Vector, apply, face, turn_in_place
 from hand_tracker.hand import Side
 from hand_tracker.segmentation.region import Region
+
+MOMENTS = 5
 
 _MIDDLE = (PATCH_SIDE - 1) / 2
 _AHEAD = 0.03
 
 
-@dataclass(frozen=True, eq=False)
-class Patch:
+class Patch(NamedTuple):
     """The patch's frame has its origin at the point looked at, and the virtual camera's axes."""
 
     image: Array
@@ -41,73 +42,147 @@ def cut_patch(region: Region, center: Array, roll: float = 0.0) -> Patch:
 
     The virtual camera turns by `roll` about its line of sight.
     """
-    rotation = looking_at(center) @ euler_zyx(roll, 0.0, 0.0)
-    distance = math.hypot(*center)
-    image = _resample(region.depth_mm, region.camera.intrinsics, rotation, distance)
-    return Patch(image, rigid(rotation, center), distance)
+    return Patch(*_cut(region.depth_mm, region.camera.intrinsics, tuple(center.tolist()), roll))
 
 
 def upended_patch(region: Region) -> Patch:
     """With the region's long axis upright, so that a turn of the camera changes nothing but the sampling."""
-    return cut_patch(region, region.center, _upending_roll(cut_patch(region, region.center).image))
+    return cut_patch(region, region.center, _upend(cut_patch(region, region.center).image))
 
 
 def aligned_patch(region: Region, palm_to_camera: Array, side: Side = "right") -> Patch:
     """Centred just ahead of the palm, with the direction from wrist to knuckles pointing up; as a right hand."""
-    center = palm_to_camera[:3, 3] + _AHEAD * palm_to_camera[:3, 0]
-    right, down, _ = palm_to_camera[:3, 0] @ looking_at(center)
-    patch = cut_patch(region, center, math.atan2(right, -down))
-    return patch if side == "right" else patch.mirrored()
+    return Patch(*_cut_aligned(region.depth_mm, region.camera.intrinsics, palm_to_camera, side == "left"))
 
 
 @kernel
-def _upending_roll(image: Array) -> float:
-    """The roll that makes the outline's principal axis vertical, with its longer tail downward."""
+def _cut(depth_mm: Array, intrinsics: Intrinsics, center: Vector, roll: float) -> tuple[Array, Array, float]:
+    to_camera = np.eye(4)
+    aim(to_camera, center, roll)
+    return _resample(depth_mm, intrinsics, to_camera), to_camera, distance_to(to_camera)
+
+
+@kernel
+def _cut_aligned(depth_mm: Array, intrinsics: Intrinsics, palm: Array, left: bool) -> tuple[Array, Array, float]:
+    to_camera = np.eye(4)
+    align(to_camera, palm, left)
+    return _resample(depth_mm, intrinsics, to_camera), to_camera, distance_to(to_camera)
+
+
+@helper
+def aim(to_camera: Array, center: Vector, roll: float) -> None:
+    """Fill in the frame of `cut_patch`."""
+    face(to_camera, center)
+    turn_in_place(to_camera, 2, roll)
+    to_camera[0, 3], to_camera[1, 3], to_camera[2, 3] = center
+
+
+@helper
+def align(to_camera: Array, palm: Array, left: bool) -> None:
+    """Fill in the frame of `aligned_patch`."""
+    center = (palm[0, 3] + _AHEAD * palm[0, 0], palm[1, 3] + _AHEAD * palm[1, 0], palm[2, 3] + _AHEAD * palm[2, 0])
+    face(to_camera, center)
+    right = down = 0.0
+    for k in range(3):
+        right, down = right + palm[k, 0] * to_camera[k, 0], down + palm[k, 0] * to_camera[k, 1]
+    aim(to_camera, center, math.atan2(right, -down))
+    for k in range(3 if left else 0):
+        to_camera[k, 0] = -to_camera[k, 0]
+
+
+@helper
+def distance_to(to_camera: Array) -> float:
+    """From the camera to a patch's origin."""
+    return math.sqrt(to_camera[0, 3] ** 2 + to_camera[1, 3] ** 2 + to_camera[2, 3] ** 2)
+
+
+@helper
+def add_moments(moments: Array, image: Array, row: int) -> None:
+    """Add one row's share to the sums (5,) that `upending_roll` takes."""
     xx = xy = yy = tail_x = tail_y = 0.0
-    for row in range(PATCH_SIDE):
-        for column in range(PATCH_SIDE):
-            if image[row, column] != BACKGROUND:
-                x, y, z = (
-                    column - _MIDDLE,
-                    row - _MIDDLE,
-                    (float(image[row, column]) - MIDDLE_DEPTH) * DEPTH_STEP / PIXEL_SIZE,
-                )
-                xx, xy, yy = xx + x * x, xy + x * y, yy + y * y
-                far = (x * x + y * y + z * z) ** 2
-                tail_x, tail_y = tail_x + far * x, tail_y + far * y
-    axis = math.atan2(2 * xy, xx - yy) / 2
-    return axis - math.copysign(math.pi / 2, tail_x * math.cos(axis) + tail_y * math.sin(axis))
+    for column in range(PATCH_SIDE):
+        if image[row, column] != BACKGROUND:
+            x, y = column - _MIDDLE, row - _MIDDLE
+            z = (np.float64(image[row, column]) - MIDDLE_DEPTH) * DEPTH_STEP / PIXEL_SIZE
+            far = (x * x + y * y + z * z) ** 2
+            xx, xy, yy, tail_x, tail_y = xx + x * x, xy + x * y, yy + y * y, tail_x + far * x, tail_y + far * y
+    for k, moment in enumerate((xx, xy, yy, tail_x, tail_y)):
+        moments[k] += moment
+
+
+@helper
+def upending_roll(moments: Array) -> float:
+    """The roll that makes the outline's principal axis vertical, with its longer tail downward."""
+    axis = math.atan2(2 * moments[1], moments[0] - moments[2]) / 2
+    return axis - math.copysign(math.pi / 2, moments[3] * math.cos(axis) + moments[4] * math.sin(axis))
 
 
 @kernel
-def _resample(depth_mm: Array, intrinsics: Intrinsics, rotation: Array, distance: float) -> Array:
-    fx, fy, cx, cy = intrinsics
-    height, width = depth_mm.shape
-    image = np.full((PATCH_SIDE, PATCH_SIDE), BACKGROUND, np.uint8)
-    step = np.float32(PIXEL_SIZE / distance)
-    # Each row's rays are projected in a loop of their own, which vectorises; the readings are fetched afterwards.
-    sources, ranges = np.empty(PATCH_SIDE, np.int32), np.empty(PATCH_SIDE, np.float32)
-    across = (np.arange(PATCH_SIDE) - _MIDDLE).astype(np.float32) * step
-    projection = np.array(((fx, 0.0, cx + 0.5), (0.0, fy, cy + 0.5), (0.0, 0.0, 1.0)))
-    rays, flat = np.zeros((3, 3), np.float32), depth_mm.reshape(-1)
-    for i in range(9):
-        rays[i // 3, i % 3] = (projection[i // 3] * rotation[:, i % 3]).sum()
-    zero, one, right, bottom = np.float32(0), np.float32(1), np.float32(width), np.float32(height)
+def _upend(image: Array) -> float:
+    moments = np.zeros(MOMENTS)
     for row in range(PATCH_SIDE):
-        u0, v0, z0 = rotate(rays, zero, across[row], one)
-        du, dv, dz = rays[0, 0], rays[1, 0], rays[2, 0]
+        add_moments(moments, image, row)
+    return upending_roll(moments)
+
+
+@helper
+def rays_of(intrinsics: Intrinsics, to_camera: Array) -> tuple[Vector, Vector, Vector]:
+    """The homography from a patch's pixels to the region's, by rows."""
+    fx, fy, cx, cy = intrinsics
+    return (
+        _ray_row(to_camera, fx, 0.0, cx + 0.5),
+        _ray_row(to_camera, 0.0, fy, cy + 0.5),
+        _ray_row(to_camera, 0.0, 0.0, 1.0),
+    )
+
+
+@helper
+def _ray_row(to_camera: Array, x: float, y: float, z: float) -> Vector:
+    step = PIXEL_SIZE / distance_to(to_camera)
+    across = step * (x * to_camera[0, 0] + y * to_camera[1, 0] + z * to_camera[2, 0])
+    down = step * (x * to_camera[0, 1] + y * to_camera[1, 1] + z * to_camera[2, 1])
+    return across, down, x * to_camera[0, 2] + y * to_camera[1, 2] + z * to_camera[2, 2] - _MIDDLE * (across + down)
+
+
+@helper
+def source_of(
+    rays: tuple[Vector, Vector, Vector], size: tuple[int, int], row: Scalar, column: Scalar
+) -> tuple[Scalar, float]:
+    """The flat index in a region of this height and width that a pixel shows, or -1; and its range for each depth."""
+    per_z = 1 / (rays[2][0] * column + rays[2][1] * row + rays[2][2])
+    u = (rays[0][0] * column + rays[0][1] * row + rays[0][2]) * per_z
+    v = (rays[1][0] * column + rays[1][1] * row + rays[1][2]) * per_z
+    inside = (per_z > 0) & (u >= 0) & (u < size[1]) & (v >= 0) & (v < size[0])
+    return np.int32(v) * size[1] + np.int32(u) if inside else -1, per_z
+
+
+@helper
+def level_of(flat_mm: Array, source: Scalar, per_z: float, distance: float) -> int:
+    """A pixel's grey level, from its `source_of`."""
+    if source < 0 or flat_mm[np.uint32(source)] == 0:
+        return BACKGROUND
+    level = (flat_mm[np.uint32(source)] * 0.001 * per_z - distance) * (1 / DEPTH_STEP) + MIDDLE_DEPTH + 0.5
+    return int(level) if 0 <= level < BACKGROUND else BACKGROUND
+
+
+@kernel
+def _resample(depth_mm: Array, intrinsics: Intrinsics, to_camera: Array) -> Array:
+    image, flat = np.empty((PATCH_SIDE, PATCH_SIDE), np.uint8), depth_mm.reshape(-1)
+    rays, distance = rays_of(intrinsics, to_camera), distance_to(to_camera)
+    # Each row's rays are projected in a loop of their own, which vectorises; the readings are fetched afterwards.
+    sources, ranges = np.empty(PATCH_SIDE, np.int32), np.empty(PATCH_SIDE)
+    for row in range(PATCH_SIDE):
         for column in range(PATCH_SIDE):
-            per_z = one / (z0 + across[column] * dz)
-            u, v = (u0 + across[column] * du) * per_z, (v0 + across[column] * dv) * per_z
-            inside = (per_z > zero) & (u >= zero) & (u < right) & (v >= zero) & (v < bottom)
-            sources[column], ranges[column] = np.int32(v) * width + np.int32(u) if inside else -1, per_z
+            sources[column], ranges[column] = source_of(rays, depth_mm.shape, row, np.int32(column))
         for column in range(PATCH_SIDE):
-            if sources[column] >= 0 and flat[np.uint32(sources[column])]:
-                along_axis = flat[np.uint32(sources[column])] * 0.001 * ranges[column]
-                level = (along_axis - distance) * (1 / DEPTH_STEP) + MIDDLE_DEPTH + 0.5
-                if 0 <= level < BACKGROUND:
-                    image[row, column] = int(level)
+            image[row, column] = level_of(flat, sources[column], ranges[column], distance)
     return image
+
+
+@helper
+def sample_rank(i: int, count: int, total: Scalar, phase: float) -> int:
+    """Which of `total` foreground pixels, row by row, is the `i`-th of `count` samples."""
+    return int((i + (phase + i * 0.618034) % 1) * total / count)  # golden-ratio jitter: no stripes
 
 
 @kernel
@@ -121,18 +196,23 @@ def sample_pixels(image: Array, count: int, phase: float) -> Array:
     count = min(count, total)
     pixels = np.empty((count, 2), np.uint8)
     for i in range(count):
-        chosen = int((i + (phase + i * 0.618034) % 1) * total / count)  # golden-ratio jitter: no stripes
+        chosen = sample_rank(i, count, total, phase)
         pixels[i, 0], pixels[i, 1] = foreground[chosen, 0], foreground[chosen, 1]
     return pixels
 
 
+@helper
+def pixel_point(image: Array, distance: float, row: Scalar, column: Scalar) -> Vector:
+    """A foreground pixel as a point in the patch's frame."""
+    z = (np.float64(image[row, column]) - MIDDLE_DEPTH) * DEPTH_STEP
+    size = PIXEL_SIZE * (1 + z / distance)
+    return (column - _MIDDLE) * size, (row - _MIDDLE) * size, z
+
+
 @kernel
 def pixel_points(image: Array, distance: float, pixels: Array) -> Array:
-    """Foreground pixels (n, 2) as float32 points (n, 3) in the patch's frame."""
+    """`pixel_point` of pixels (n, 2), as float32 (n, 3)."""
     points = np.empty((len(pixels), 3), np.float32)
     for i in range(len(pixels)):
-        row, column = pixels[i, 0], pixels[i, 1]
-        z = (float(image[row, column]) - MIDDLE_DEPTH) * DEPTH_STEP
-        size = PIXEL_SIZE * (1 + z / distance)
-        points[i, 0], points[i, 1], points[i, 2] = (column - _MIDDLE) * size, (row - _MIDDLE) * size, z
+        points[i, 0], points[i, 1], points[i, 2] = pixel_point(image, distance, pixels[i, 0], pixels[i, 1])
     return points

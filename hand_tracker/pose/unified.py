@@ -11,7 +11,7 @@ from hand_tracker.arrays import Array
 from hand_tracker.clock import GRACE
 from hand_tracker.models.archive import load_archive
 from hand_tracker.pose.angles import TYPICAL_ERRORS, AngleForest
-from hand_tracker.pose.joint_votes import ALIGNED_FILE_NAME, KIND, JointVoteForest, vote_for_joints
+from hand_tracker.pose.joint_votes import ALIGNED_FILE_NAME, KIND, JointVoteForest, voter_on
 from hand_tracker.pose.proposals import MODES_PER_JOINT, Proposals, probability
 from hand_tracker.pose.views import SURE_HAND, View, Viewer
 from hand_tracker.segmentation.region import DOUBTFUL, Region
@@ -53,9 +53,9 @@ class _Memory:
 class UnifiedModel:
     """Remembers each region's last palm, which aligns its next frame better than the base forests can."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, device: str = "cpu") -> None:
         self._viewer, self._angles = Viewer(folder), AngleForest.load(folder)
-        self._votes = JointVoteForest.read(load_archive(folder / ALIGNED_FILE_NAME, KIND))
+        self._vote = voter_on(device, JointVoteForest.read(load_archive(folder / ALIGNED_FILE_NAME, KIND)))
         self._memories: dict[tuple[int, int], _Memory] = {}
 
     def propose(self, regions: list[Region], seconds: float | None, thorough: bool = False) -> list[Proposals]:
@@ -128,7 +128,7 @@ class UnifiedModel:
     def _proposals(self, region: Region, view: View, odds: float, side_evidence: float, forests: bool) -> Proposals:
         (modes, scores), candidates, errors = _NO_VOTES, [view.joints], [view.reading.errors.astype(np.float32)]
         if forests:
-            modes, scores = vote_for_joints(self._votes, view.patch.image, view.patch.distance)
+            modes, scores = self._vote(view.patch.image, view.patch.distance)
             modes = view.patch.in_camera(modes)
             candidates.append(self._angles.best_hand(view.patch)[0])
             errors.append(TYPICAL_ERRORS)

@@ -11,7 +11,7 @@ from hand_tracker.compiled import kernel
 from hand_tracker.forest.features import BACKGROUND, DEPTH_STEP
 from hand_tracker.forest.pose_shift import densest_pose
 from hand_tracker.models.archive import save_archive
-from hand_tracker.pose.base import ANGULAR_BANDWIDTH, BANDWIDTH, COARSE_FILE_NAME, FINE_FILE_NAME, KIND, BaseForest
+from hand_tracker.pose.base import BANDWIDTHS, COARSE_FILE_NAME, FINE_FILE_NAME, KIND, BaseForest
 from hand_tracker.pose.joint_votes import VOTE_STEP
 from hand_tracker.synthesis.parts import erase_forearm
 from hand_tracker.training.feature_pool import mixed_features
@@ -112,8 +112,8 @@ def _fill_leaves(
                     votes[k, count] = poses[patch, k] - (points[i, k] if k < 3 else 0)
                 count += patches.is_hand[patch] and is_left[patch] == side
             hands += count
-            pose, density = densest_pose(votes, count, BANDWIDTH, ANGULAR_BANDWIDTH)
-            weight = round(127 * density / len(own))
+            pose = densest_pose(votes, count, BANDWIDTHS)
+            weight = round(127 * pose[7] / len(own))
             if weight >= 4:
                 for k in range(7):
                     forest.votes[leaf, side, k] = min(max(round(pose[k] / (VOTE_STEP if k < 3 else 1 / 63)), -127), 127)

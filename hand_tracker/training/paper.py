@@ -6,7 +6,7 @@ import numpy as np
 
 from hand_tracker.models.archive import save_archive
 from hand_tracker.pose.joint_votes import KIND, vote_for_joints
-from hand_tracker.pose.paper import FILE_NAME, PaperModel, hand_cues
+from hand_tracker.pose.paper import FILE_NAME, hand_cues
 from hand_tracker.synthesis.views import paper_view
 from hand_tracker.training.calibration import fit_log_odds
 from hand_tracker.training.joint_votes import train_joint_votes
@@ -22,5 +22,5 @@ def train_paper(folder: Path, data: TrainingSet) -> None:
         hand_cues(forest, image, vote_for_joints(forest, image, distance)[1])
         for image, distance in zip(mixed.images, mixed.distances, strict=True)
     ]
-    model = PaperModel(forest, fit_log_odds(np.array(cues), mixed.is_hand))
-    save_archive(folder / FILE_NAME, KIND, model.arrays(), provenance)
+    weights = {"cue_weights": fit_log_odds(np.array(cues), mixed.is_hand)}
+    save_archive(folder / FILE_NAME, KIND, forest.arrays() | weights, provenance)

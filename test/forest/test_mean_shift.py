@@ -32,7 +32,7 @@ def test_no_votes_give_no_modes():
     modes, scores = np.ones((5, 3), np.float32), np.ones(5, np.float32)
     find_modes(np.ones((4, 9), np.float32), 0, 0.01, modes, scores)
     assert not scores.any()
-    assert densest_pose(np.ones((8, 9), np.float32), 0, 0.05, 0.9)[1] == 0
+    assert densest_pose(np.ones((8, 9), np.float32), 0, (0.05, 0.9))[7] == 0
 
 
 @pytest.mark.parametrize("rotation", [(0.3, -0.2, 0.1), (0, 0, np.pi), (np.pi / 2**0.5, np.pi / 2**0.5, 0)])
@@ -43,7 +43,7 @@ def test_the_densest_pose_is_found_even_where_angles_wrap(rotation):
     quaternions *= rng.choice((-1, 1), (450, 1))
     positions = np.vstack([rng.normal((0.03, 0, -0.02), 0.008, (150, 3)), rng.normal(0, 0.08, (300, 3))])
     votes = np.c_[positions, quaternions, np.ones(450)].T.astype(np.float32, order="C")
-    pose, density = densest_pose(votes, 450, 0.05, 0.9)
+    pose, (density,) = np.split(densest_pose(votes, 450, (0.05, 0.9)), [7])
 
     np.testing.assert_allclose(pose[:3], (0.03, 0, -0.02), atol=0.003)
     assert (Rotation.from_quat(pose[3:]).inv() * truth).magnitude() < 0.06
