@@ -1,19 +1,9 @@
 cmake_minimum_required(VERSION 3.20)
 project(hand_tracker)
 
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
-include(cmake/ros_wheels.cmake)
-use_ros_wheels_if_installed()
-
-find_package(ament_cmake REQUIRED)
+include(cmake/interfaces.cmake)
 find_package(ament_cmake_python REQUIRED)
-find_package(rosidl_default_generators REQUIRED)
-find_package(geometry_msgs REQUIRED)
-find_package(std_msgs REQUIRED)
-drop_missing_include_directories(builtin_interfaces geometry_msgs std_msgs)
-
-file(GLOB messages RELATIVE "${PROJECT_SOURCE_DIR}" CONFIGURE_DEPENDS msg/*.msg)
-rosidl_generate_interfaces(${PROJECT_NAME} ${messages} DEPENDENCIES geometry_msgs std_msgs)
+generate_messages(geometry_msgs std_msgs)
 
 # The message generator has claimed ament_python_install_package() for this name, so the sources join its output.
 ament_get_python_install_dir(site_packages)
@@ -21,10 +11,12 @@ install(
   DIRECTORY ${PROJECT_NAME}
   DESTINATION "${site_packages}"
   FILES_MATCHING
-  REGEX "\\.(py|npz|csv)$"
-  REGEX "/(__pycache__|msg)$" EXCLUDE
+  REGEX "\\.(py|npz|csv|xml)$"
+  REGEX "/(__pycache__|definitions|msg)$" EXCLUDE
 )
-install(DIRECTORY config launch DESTINATION share/${PROJECT_NAME})
+# In the source tree this is a link, through which bags are written without ROS.
+install(DIRECTORY msg/ DESTINATION "${site_packages}/${PROJECT_NAME}/definitions")
+install(DIRECTORY config examples launch urdf DESTINATION share/${PROJECT_NAME})
 
 # Each executable runs on the interpreter that the messages are built for.
 foreach(program hand-tracker segmentation_node pose_node tracking_node)
@@ -38,5 +30,11 @@ foreach(program hand-tracker segmentation_node pose_node tracking_node)
 endforeach()
 install(PROGRAMS "${PROJECT_BINARY_DIR}/scripts/hand-tracker" DESTINATION bin)
 
-ament_export_dependencies(rosidl_default_runtime)
+# For `colcon test`. The ROS 2 wheels may lack ament_cmake_pytest.
+find_package(ament_cmake_pytest QUIET)
+if(BUILD_TESTING AND ament_cmake_pytest_FOUND)
+  # Not from the source tree, whose Python package would hide the installed one and its messages.
+  ament_add_pytest_test(ros test/ros TIMEOUT 900 WORKING_DIRECTORY "${PROJECT_BINARY_DIR}")
+endif()
+
 ament_package()

@@ -18,7 +18,7 @@ install: $(INSTALLED) .venv/sources
 	find hand_tracker -name '*.nb[ic]' -delete
 	touch $@
 
-$(INSTALLED): pyproject.toml setup.py CMakeLists.txt $(wildcard msg/*.msg)
+$(INSTALLED): pyproject.toml setup.py CMakeLists.txt $(wildcard cmake/*.cmake msg/*.msg)
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[ros,dev]"
 	touch $@

@@ -5,13 +5,23 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from hand_tracker.camera import Camera
+    from hand_tracker.color import ColorView
     from hand_tracker.errors import HandTrackerError
+    from hand_tracker.gestures.gesture import Event, Gesture
     from hand_tracker.hand import Hand
     from hand_tracker.pipeline import HandTracker
 
-__all__ = ["Camera", "Hand", "HandTracker", "HandTrackerError"]
+__all__ = ["Camera", "ColorView", "Event", "Gesture", "Hand", "HandTracker", "HandTrackerError"]
 
-_HOMES = {"Camera": "camera", "Hand": "hand", "HandTracker": "pipeline", "HandTrackerError": "errors"}
+_HOMES = {
+    "Camera": "camera",
+    "ColorView": "color",
+    "Event": "gestures.gesture",
+    "Gesture": "gestures.gesture",
+    "Hand": "hand",
+    "HandTracker": "pipeline",
+    "HandTrackerError": "errors",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +13,26 @@ import yaml
 
 from hand_tracker.arrays import Array
 from hand_tracker.errors import HandTrackerError
+from hand_tracker.typed import read_yaml, refuse_typos
 
-MAX_IMAGE_SIDE = 4096
-DISTORTION_MODELS = ("plumb_bob", "rational_polynomial", "")
+MAX_IMAGE_SIDE, MAX_ANGLE, MAX_FOCAL_LENGTH = 4096, 80, 20_000
+DISTORTION_MODELS = ("plumb_bob", "rational_polynomial", "Brown Conrady", "")
 """Those that use OpenCV's coefficients. Drivers mislabel them or name none, so the count decides between them."""
+_SPELLINGS = {
+    "width": ("image_width", "width"),
+    "height": ("image_height", "height"),
+    "k": ("camera_matrix", "k"),
+    "d": ("distortion_coefficients", "d"),
+    "p": ("projection_matrix", "p"),
+}
+"""In a calibration file, and in a `CameraInfo` saved by `ros2 topic echo`."""
+_ROI = ("x_offset", "y_offset", "width", "height")
+
+
+def check_image_size(width: int, height: int, what: str) -> None:
+    """Raises unless `what` has a size that is allowed."""
+    if not (0 < width <= MAX_IMAGE_SIDE and 0 < height <= MAX_IMAGE_SIDE):
+        raise HandTrackerError(f"{what} is {width}x{height}: each side must be 1 to {MAX_IMAGE_SIDE} pixels")
 
 
 @dataclass(frozen=True)
@@ -38,11 +54,7 @@ class Camera:
                 f"the calibration is unusable (fx={self.fx}, fy={self.fy}, cx={self.cx}, cy={self.cy}): "
                 "calibrate the camera, so that its numbers are finite and its focal lengths positive"
             )
-        if not (0 < self.width <= MAX_IMAGE_SIDE and 0 < self.height <= MAX_IMAGE_SIDE):
-            raise HandTrackerError(
-                f"the calibration is for {self.width}x{self.height} images: "
-                f"each side must be 1 to {MAX_IMAGE_SIDE} pixels"
-            )
+        check_image_size(self.width, self.height, "the calibration's image")
         if len(self.distortion) not in (0, 4, 5, 8):
             raise HandTrackerError(
                 f"the calibration has {len(self.distortion)} distortion coefficients: give none, 4, 5 or 8"
@@ -79,31 +91,47 @@ class Camera:
 
     @classmethod
     def from_yaml(cls, path: str | Path, rectified: bool = False) -> Camera:
-        """From a ROS calibration file, as `camera_calibration` writes it; for its raw or its rectified images."""
+        """From a ROS calibration file or a saved `CameraInfo`; for its raw or its rectified images."""
+        fields = {name.lower(): value for name, value in read_yaml(path, "calibration file").items()}
         try:
-            fields = yaml.safe_load(Path(path).read_bytes()) or {}
-            return cls.from_matrix(
-                fields["image_width"],
-                fields["image_height"],
-                fields["camera_matrix"]["data"],
-                _optional_matrix(fields, "distortion_coefficients"),
-                fields.get("distortion_model") or "",
-                _optional_matrix(fields, "projection_matrix") if rectified else None,
-            )
+            refuse_typos(fields, [*(names[0] for names in _SPELLINGS.values()), "distortion_model"], "field")
+            width, height, k, d, p = (_numbers(fields, *names) for names in _SPELLINGS.values())
+            for name, numbers in (("image_width", width), ("image_height", height), ("camera_matrix", k)):
+                if not numbers:
+                    raise KeyError(name)
+            model = fields.get("distortion_model", "")
+            full = cls.from_matrix(int(*width), int(*height), k, d, model, p if rectified else None)
+            binning = [int(fields.get(f"binning_{axis}", 0)) for axis in "xy"]
+            return full.binned(binning, [int(fields.get("roi", {}).get(name, 0)) for name in _ROI])
         except HandTrackerError as error:
             raise HandTrackerError(f"{path}: {error}") from error
-        except OSError as error:
-            raise HandTrackerError(
-                f"cannot read the calibration {path} ({error.strerror}): give a ROS camera_info.yaml"
-            ) from error
-        except yaml.YAMLError as error:
-            raise HandTrackerError(f"{path} is not valid YAML ({_yaml_problem(error)}): correct it") from error
-        except (KeyError, OverflowError, TypeError, ValueError) as error:
+        except (AttributeError, KeyError, OverflowError, TypeError, ValueError) as error:
             cause = f"it lacks {error}" if isinstance(error, KeyError) else error
             raise HandTrackerError(
                 f"{path} is not a ROS calibration file ({cause}): it needs "
-                "image_width, image_height and a camera_matrix with nine numbers under data"
+                "image_width, image_height and a camera_matrix with nine finite numbers under data"
             ) from error
+
+    def binned(self, binning: Sequence[int], roi: Sequence[int]) -> Camera:
+        """The camera of an image that is cut to `roi` (x, y, width, height) and then binned (x, y), as in REP 104."""
+        left, top, width, height = roi if all(roi[2:]) else (0, 0, self.width, self.height)
+        across, down = (max(size, 1) for size in binning)
+        if not (across <= width <= self.width - left and down <= height <= self.height - top):
+            raise HandTrackerError("the calibration's ROI or binning does not fit in its image: check the driver")
+        columns, rows = range(left, left + width - across + 1, across), range(top, top + height - down + 1, down)
+        camera = replace(self.window(rows, columns), distortion=self.distortion)
+        camera.check_view()
+        return camera
+
+    def check_view(self) -> None:
+        """Raises unless a depth camera could have this field of view. The cost of a search grows with it."""
+        across, down = max(self.cx, self.width - self.cx) / self.fx, max(self.cy, self.height - self.cy) / self.fy
+        if max(across, down) > math.tan(math.radians(MAX_ANGLE)) or max(self.fx, self.fy) > MAX_FOCAL_LENGTH:
+            raise HandTrackerError(
+                f"the calibration is implausible (fx={self.fx:g}, fy={self.fy:g}, cx={self.cx:g}, cy={self.cy:g}): "
+                f"give them in pixels, for a view within {MAX_ANGLE} degrees of the axis and a focal length "
+                f"up to {MAX_FOCAL_LENGTH}"
+            )
 
     def to_yaml(self) -> str:
         """The text of a ROS calibration file."""
@@ -146,6 +174,16 @@ class Camera:
         pixels: Array = points[..., :2] / points[..., 2:] * (self.fx, self.fy) + (self.cx, self.cy)
         return pixels
 
+    def project_raw(self, points: Array) -> Array:
+        """Points (n, 3) to pixels (n, 2) of the image as recorded, that is, with its distortion."""
+        if not (self.distortion and len(points)):
+            return self.project(points)
+        import cv2  # Only here, so that reading a calibration does not load OpenCV.
+
+        still = np.zeros(3)
+        pixels, _ = cv2.projectPoints(np.array(points, float), still, still, self.matrix, np.array(self.distortion))
+        return pixels.reshape(-1, 2)
+
     def window(self, rows: range, columns: range) -> Camera:
         """The pinhole camera whose image is these rows and columns of the undistorted image."""
         return Camera(
@@ -162,11 +200,8 @@ def _yaml_matrix(matrix: Array) -> dict[str, object]:
     return {"rows": matrix.shape[0], "cols": matrix.shape[1], "data": matrix.ravel().tolist()}
 
 
-def _optional_matrix(fields: dict[str, Any], name: str) -> Sequence[float]:
-    return (fields[name]["data"] or ()) if fields.get(name) else ()
-
-
-def _yaml_problem(error: yaml.YAMLError) -> str:
-    if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
-        return f"near line {error.problem_mark.line + 1}: {error.problem}"
-    return " ".join(str(error).split())
+def _numbers(fields: dict[str, Any], *names: str) -> list[float]:
+    """Those under the first of these names, whether one, a list, a list of rows, or a matrix with `data`."""
+    value = next((fields[name] for name in names if name in fields), "")
+    numbers: list[float] = np.array((value["data"] if isinstance(value, dict) else value) or [], float).ravel().tolist()
+    return numbers

@@ -8,6 +8,7 @@ LONGEST_GAP = 1.0
 """Seconds without a frame after which nothing about the last one is assumed."""
 GRACE = 0.35
 """Seconds for which every stage remembers a region that has gone from view."""
+UNSTAMPED_STEP = 1 / 30
 
 
 class FrameClock:
@@ -22,5 +23,5 @@ class FrameClock:
             raise HandTrackerError(f"the stamp is {stamp}: give the frame's time in seconds")
         seconds, self._stamp = stamp - self._stamp, stamp
         if seconds == 0:  # a driver that does not stamp its frames
-            return 1 / 30
+            return UNSTAMPED_STEP
         return seconds if 0 < seconds <= LONGEST_GAP else None

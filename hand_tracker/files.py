@@ -1,5 +1,6 @@
-"""Outputs that appear whole or not at all."""
+"""Outputs that appear whole or not at all, and the order of numbered files."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import product
@@ -49,6 +50,13 @@ def refuse_overwriting(outputs: Iterable[str | Path | None], inputs: Iterable[st
     for output, source in product(filter(None, outputs), filter(None, inputs)):
         if Path(output).exists() and Path(source).exists() and Path(output).samefile(source):
             raise HandTrackerError(f"{output} is part of the input: give the output another name")
+
+
+def natural_order(path: Path) -> list[str | int]:
+    """A sort key that puts 2 before 10."""
+    # Splitting on a group alternates text and numbers, so like is always compared with like.
+    parts = re.split(r"(\d+)", path.stem)
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)]
 
 
 @contextmanager

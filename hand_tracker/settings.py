@@ -39,6 +39,12 @@ class Settings:
     max_distance: float = _setting(
         1.5, "Hands are not looked for beyond this depth, in metres.", ("segmentation",), bounds=(0.1, 5.0)
     )
+    depth_unit: float = _setting(
+        0.0,
+        "Metres per unit of depth; 0 for 16-bit millimetres and float metres.",
+        ("segmentation",),
+        bounds=(0.0, 1.0),
+    )
     min_x: float = _wall(-_ANYWHERE, "left of this x")
     max_x: float = _wall(_ANYWHERE, "right of this x")
     min_y: float = _wall(-_ANYWHERE, "above this y")
@@ -48,6 +54,9 @@ class Settings:
     )
     min_confidence: float = _setting(
         0.5, "Confidence that a hand must reach before it is reported.", ("tracking",), bounds=(0.0, 1.0)
+    )
+    gestures: str = _setting(
+        "", "File written by `hand-tracker gestures record`; empty for the built-in gestures alone.", ("tracking",)
     )
 
     def __post_init__(self) -> None:

@@ -1,41 +1,30 @@
-"""Plays a ROS 2 bag through the tracker, and shows the result in RViz."""
+"""Plays a bag or an image folder through the tracker, and shows the result in RViz."""
 
-from pathlib import Path
 from typing import Any
 
 from launch import LaunchContext, LaunchDescription
-from launch.actions import DeclareLaunchArgument, ExecuteProcess, OpaqueFunction, RegisterEventHandler
-from launch.event_handlers import OnProcessIO
+from launch.actions import DeclareLaunchArgument, OpaqueFunction
+from launch_ros.actions import Node
 
-from hand_tracker.ros.launching import declare_arguments, end_launch, rviz_processes, tracker_processes
-from hand_tracker.ros.parameters import READY
+from hand_tracker.ros.launching import PACKAGE, chosen, declare_arguments, end_launch, rviz_processes, tracker_processes
 
 
-def replay(context: LaunchContext) -> list[Any]:
-    """The tracker, and a player that starts once the tracker is ready, so that a short bag is not over by then."""
+def player(context: LaunchContext) -> list[Any]:
+    """It starts when the tracker subscribes, so that a short bag is not over by then."""
     given = context.launch_configurations
-    if not Path(given["bag"]).exists():
-        raise FileNotFoundError(f"there is no bag {given['bag']}: correct bag:=")
-    # The delay lets the tracker discover the player's topics.
-    command = ["ros2", "bag", "play", given["bag"], "--delay", "3", "--rate", given["rate"]]
-    command += ["--loop"] if given["loop"] == "true" else []
-    command += ["--clock"] if given["use_sim_time"] == "true" else []
-    player = ExecuteProcess(cmd=command, output="screen", on_exit=end_launch)
-    processes = tracker_processes(context)
-    on_ready = OnProcessIO(
-        target_action=processes[0], on_stderr=lambda output: player if READY.encode() in output.text else None
-    )
-    return [RegisterEventHandler(on_ready), *processes]
+    words = ["play", given["bag"], "--speed", given["rate"]]
+    words += ["--loop"] if given["loop"] == "true" else []
+    words += ["--clock"] if chosen(context, "use_sim_time") else []
+    return [Node(package=PACKAGE, executable="hand-tracker", arguments=words, output="screen", on_exit=end_launch)]
 
 
 def generate_launch_description() -> LaunchDescription:
     return LaunchDescription(
         [
-            DeclareLaunchArgument("bag", description="The bag's folder, or its .mcap or .db3 file."),
+            DeclareLaunchArgument("bag", description="A ROS 2 or ROS 1 bag, or an image folder."),
             DeclareLaunchArgument("rate", default_value="1.0", description="Playback speed."),
             DeclareLaunchArgument("loop", default_value="false", choices=["true", "false"], description="Repeat it."),
             *declare_arguments(rviz=True),
-            OpaqueFunction(function=replay),
-            OpaqueFunction(function=rviz_processes),
+            *(OpaqueFunction(function=processes) for processes in (tracker_processes, player, rviz_processes)),
         ]
     )

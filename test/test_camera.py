@@ -46,6 +46,11 @@ def test_written_files_read_back(load, distortion):
     assert load(camera.to_yaml()) == camera
 
 
+def test_a_camera_info_saved_by_ros2_topic_echo(load):
+    text = f"height: 480\nwidth: 640\nd: [0.1, -0.19, 5.0e-05, 0, 0]\nk: {MATRIX}\nbinning_x: 0\n---\n"
+    assert load(text * 2) == CAMERA
+
+
 def test_rectified_images_take_the_projection_matrix(load):
     projection = "projection_matrix: {data: [580, 0, 320, 0, 0, 581, 240, 0, 0, 0, 1, 0]}"
     assert load(TEXT + projection, rectified=True) == Camera(640, 480, 580, 581, 320, 240)
@@ -56,12 +61,13 @@ def test_rectified_images_take_the_projection_matrix(load):
     ("old", "new", "message"),
     [
         (TEXT, "", "it lacks 'image_width'"),
-        (TEXT, "a picture", "is not a ROS calibration file"),
-        ("camera_matrix", "camera_matirx", "it lacks 'camera_matrix'"),
+        (TEXT, "a picture", "is not a calibration file"),
+        ("camera_matrix", "camera_matirx", "did you mean camera_matrix"),
         ("  data: [587", "\tdata: [587", r"not valid YAML \(near line 4"),
         ("587.25", "587,25", "must be nine numbers"),
         (MATRIX, "[587.25, 0, 0, 0, 586.75, 0, 319.5, 239.5, 1]", "row by row"),
         (MATRIX, str([0] * 9), "calibrate the camera"),
+        ("587.25", "0.58725", "give them in pixels"),
         ("319.5", ".nan", "finite"),
         ("640", "0", "each side must be 1 to 4096"),
         ("640", ".inf", "is not a ROS calibration file"),

@@ -72,6 +72,38 @@ def test_a_hand_keeps_its_id_through_a_blink_but_not_through_an_absence(method):
     assert ids == [[1], [], [], [1], *[[]] * 20, [2]]
 
 
+def test_events_start_and_a_reset_ends_them():
+    tracker, events = HandTracker(KINECT), []
+    for index in range(6):
+        (hand,) = tracker.update(depths()[0], index / 30)
+        events += tracker.events
+    assert events
+    assert {(event.hand_id, event.started) for event in events} == {(hand.id, True)}
+    tracker.reset()
+    assert tracker.update(depths()[0], 6 / 30)[0].id != hand.id
+    assert {(event.name, event.started, event.lost) for event in tracker.events} == {
+        (e.name, False, True) for e in events
+    }
+
+
+def test_depth_in_other_units_is_reported_once_and_can_be_declared(caplog):
+    millimetres = depths()[0].astype(np.float32)
+    assert track([millimetres] * 2) == [[], []]
+    (warning,) = caplog.messages
+    assert "set depth_unit to 0.001" in warning
+    np.testing.assert_array_equal(track([millimetres], depth_unit=0.001)[0][0].joints, track(depths()[:1])[0][0].joints)
+
+
+def test_a_misspelled_setting_names_the_nearest():
+    with pytest.raises(HandTrackerError, match="did you mean max_hands"):
+        HandTracker(KINECT, maxhands=1)
+
+
+def test_intrinsics_that_are_not_in_pixels_are_refused():
+    with pytest.raises(HandTrackerError, match="give them in pixels"):
+        track(depths()[:1], Camera(640, 480, 0.82, 1.09, 0.5, 0.5))
+
+
 def test_a_step_back_in_time_starts_afresh():
     tracker = HandTracker(KINECT)
     (first,), *_ = (tracker.update(frame.depth_mm, frame.stamp) for frame in frames()[:4])
@@ -140,7 +172,7 @@ def test_a_moving_camera_is_not_taken_for_a_moving_hand():
 @pytest.mark.parametrize("size", [(1, 1), (3, 200), (64, 48)])
 def test_odd_cameras_and_random_depth_never_give_nan(method, size):
     rng = np.random.default_rng(0)
-    for focal in (2.0, 60.0, 5000.0):
+    for focal in (20.0, 60.0, 5000.0):
         noise = [(rng.normal(z, 8, size[::-1]) * (rng.random(size[::-1]) < 0.8)).astype("u2") for z in (170, 500, 1400)]
         for hands in track(
             noise, Camera(*size, focal, focal, size[0] / 2, size[1] / 2), method=method, min_confidence=0

@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hand_tracker.cli.options import add_settings, between, chosen_settings, frame_rate
+from hand_tracker.cli.options import add_settings, add_source_options, between, chosen_settings, chosen_topics
 from hand_tracker.errors import HandTrackerError
 from hand_tracker.files import new_folder
 from hand_tracker.settings import METHODS, Settings
@@ -34,11 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     synthetic.add_argument(
         "--distances", type=between(0.3, 3), nargs=2, metavar=("NEAR", "FAR"), help="Metres. Default: 0.4 1.2."
     )
-    recorded = parser.add_argument_group("recordings", "As for the track command.")
-    recorded.add_argument("--calibration", type=Path, metavar="FILE")
-    recorded.add_argument("--rate", type=frame_rate, metavar="HZ")
-    for stream in ("depth", "info", "color"):
-        recorded.add_argument(f"--{stream}-topic", metavar="TOPIC")
+    add_source_options(parser)
     parser.conflict_handler = "resolve"  # The settings' own --method takes only one.
     add_settings(parser)
     parser.add_argument_group("comparing methods").add_argument(
@@ -57,7 +53,8 @@ def run(args: argparse.Namespace) -> None:
         from hand_tracker.evaluation.plots import write_plots
 
     settings = chosen_settings(args)
-    methods = settings.pop("method") or [Settings.method]
+    method = settings.pop("method", Settings.method)
+    methods = args.method or [method]
     results: Results = {}
     with new_folder(args.out) if args.out else nullcontext() as folder:
         # Every source is opened first, so that a mistake in the last does not waste a long run.
@@ -78,7 +75,6 @@ def _samples(source: str, args: argparse.Namespace) -> Iterator["Sample"]:
     from hand_tracker.evaluation.public import icvl_set, msra_set, nyu_set
     from hand_tracker.evaluation.recorded import recorded_set
     from hand_tracker.evaluation.synthetic import synthetic_set
-    from hand_tracker.recordings.bag_reader import Topics
     from hand_tracker.recordings.frame import DEFAULT_RATE_HZ
     from hand_tracker.synthesis.staging import DISTANCES
 
@@ -88,9 +84,7 @@ def _samples(source: str, args: argparse.Namespace) -> Iterator["Sample"]:
         return synthetic_set(name, args.frames, args.seed, args.distances or DISTANCES, args.color)
     if name and kind in public:
         return public[kind](Path(name).expanduser(), args.rate or DEFAULT_RATE_HZ)
-    return recorded_set(
-        source, args.calibration, args.rate, Topics(args.depth_topic, args.info_topic, args.color_topic)
-    )
+    return recorded_set(source, args.calibration, args.rate, chosen_topics(args))
 
 
 def _started(source: str, samples: Iterator["Sample"]) -> Iterator["Sample"]:

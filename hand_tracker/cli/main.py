@@ -1,14 +1,16 @@
 """A metric 3D hand skeleton from a depth stream."""
 
 import argparse
+import logging
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
 from hand_tracker.errors import HandTrackerError
 
-COMMANDS = ("demo", "run", "track", "evaluate", "synth", "train", "train-skin")
+COMMANDS = ("demo", "run", "doctor", "play", "track", "evaluate", "synth", "train", "train-skin")
 """Each is a module here with a docstring, `add_arguments(parser)` and `run(args)`, which does its heavy imports."""
 
 INTERRUPTED = 130
@@ -20,8 +22,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else list(argv)
     # OpenCV would log its own lines ahead of our one-line errors.
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
+    logging.basicConfig(format="hand-tracker: warning: %(message)s")
     try:
-        args = _parser(words[:1] if words and words[0] in COMMANDS else COMMANDS).parse_args(words)
+        args, unknown = _parser(words[:1] if words and words[0] in COMMANDS else COMMANDS).parse_known_args(words)
+        if unknown:
+            _refuse(args.parser, unknown[0])
         args.subcommand(args)
     except (HandTrackerError, OSError) as error:
         print("hand-tracker: error:", *str(error).split(), file=sys.stderr)
@@ -31,6 +36,13 @@ def main(argv: Sequence[str] | None = None) -> int:
             raise
         return INTERRUPTED
     return 0
+
+
+def _refuse(parser: argparse.ArgumentParser, word: str) -> None:
+    from hand_tracker.typed import nearest_name
+
+    option = nearest_name(word.partition("=")[0], re.findall(r"--[a-z-]+", parser.format_usage()) or ["--help"])
+    parser.error(f"there is no option {word}: did you mean {option}?" if word[:1] == "-" else f"{word} is one too many")
 
 
 def _is_interrupt(error: BaseException | None) -> bool:
@@ -46,5 +58,5 @@ def _parser(commands: Sequence[str]) -> argparse.ArgumentParser:
         description = module.__doc__ or ""
         subparser = subparsers.add_parser(name, help=description.partition("\n")[0], description=description)
         module.add_arguments(subparser)
-        subparser.set_defaults(subcommand=module.run)
+        subparser.set_defaults(subcommand=module.run, parser=subparser)
     return parser

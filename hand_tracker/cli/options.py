@@ -3,14 +3,21 @@
 import argparse
 from collections.abc import Callable
 from dataclasses import fields
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+from hand_tracker.ros.config import Config
+from hand_tracker.ros.parameters import PARAMETERS, settings_among
 from hand_tracker.settings import Settings
+
+if TYPE_CHECKING:
+    from hand_tracker.recordings.bag_reader import Topics
 
 
 def add_settings(parser: argparse.ArgumentParser) -> None:
     """Adds one option per field of `Settings`, which validates the values."""
     group = parser.add_argument_group("tracker settings")
+    add_config(group)
     for setting in fields(Settings):
         notes = []
         if "choices" in setting.metadata:
@@ -22,14 +29,46 @@ def add_settings(parser: argparse.ArgumentParser) -> None:
         group.add_argument(
             f"--{setting.name.replace('_', '-')}",
             type=type(setting.default),
-            default=setting.default,
             help=" ".join([setting.metadata["description"], *notes]).replace("%", "%%"),
         )
 
 
 def chosen_settings(args: argparse.Namespace) -> dict[str, Any]:
-    """The values of the options from `add_settings`, as keyword arguments for `Settings` or `HandTracker`."""
-    return {setting.name: getattr(args, setting.name) for setting in fields(Settings)}
+    """What was given for `add_settings`, as keyword arguments for `Settings` or `HandTracker`."""
+    in_file = Config(args.config).for_all_nodes() if args.config else {}
+    return settings_among(in_file | {name: value for name, value in vars(args).items() if value is not None})
+
+
+def add_config(parser: "argparse._ActionsContainer") -> None:
+    parser.add_argument("--config", type=Path, metavar="FILE", help="A settings file like config/hand_tracker.yaml.")
+
+
+def add_ros_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--ros-args", nargs=argparse.REMAINDER, default=[], help="The rest goes to ROS: remappings, log levels."
+    )
+
+
+def add_source_options(parser: argparse.ArgumentParser) -> None:
+    """Adds the options for `open_source`."""
+    source = parser.add_argument_group("reading a recording")
+    source.add_argument("--calibration", type=Path, metavar="FILE", help="A camera_info.yaml to use for the depth.")
+    source.add_argument("--rate", type=frame_rate, metavar="HZ", help="A folder's frames a second. Default: 30.")
+    source.add_argument("--depth-topic", metavar="TOPIC", help="A bag's depth images, if it has several.")
+    source.add_argument("--info-topic", metavar="TOPIC", help="The depth camera's CameraInfo.")
+    source.add_argument("--color-topic", metavar="TOPIC", help="The colour images; '' for none.")
+    source.add_argument("--color-info-topic", metavar="TOPIC", help="The colour camera's CameraInfo.")
+    for name, metavar in (("color_extrinsics", "POSE"), ("fixed_frame", "FRAME")):
+        description = PARAMETERS[name].description
+        source.add_argument(f"--{name.replace('_', '-')}", default="", metavar=metavar, help=description)
+
+
+def chosen_topics(args: argparse.Namespace) -> "Topics":
+    """The bag options from `add_source_options`."""
+    from hand_tracker.recordings.bag_reader import Topics
+
+    topics = args.depth_topic, args.info_topic, args.color_topic, args.color_info_topic
+    return Topics(*topics, args.color_extrinsics, args.fixed_frame)
 
 
 def between(lowest: float, highest: float, kind: Callable[[str], float] = float) -> Callable[[str], float]:

@@ -31,7 +31,7 @@ def varied(samples: Iterable[Sample], turn: int = 0, mirror: bool = False, color
         return replace(old, near=transform @ old.near, joints=joints, side=side)
 
     for frame, labels in samples:
-        rgb = image(frame.color) if color and frame.color is not None else None
+        rgb = image(frame.registered_color) if color and frame.registered_color is not None else None
         camera = _camera(frame.camera, transform[:2, :2])
         yield Sample(Frame(frame.stamp, image(frame.depth), camera, rgb), labels and tuple(map(label, labels)))
 

@@ -1,1 +1,1 @@
-"""Image folders and bags in; JSON Lines, bags and video out."""
+"""Image folders and bags in; JSON Lines, CSV, bags and video out."""

@@ -1,48 +1,65 @@
-"""The image and calibration messages of a ROS 2 bag, read without ROS."""
+"""The messages of a ROS 1 or ROS 2 bag, read without ROS."""
 
+import struct
 from collections import Counter
 from collections.abc import Collection, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from rosbags.rosbag2 import Reader
-from rosbags.typesys import Stores, get_typestore
-
 from hand_tracker.errors import HandTrackerError
+from hand_tracker.recordings.bag_types import CAMERA_INFO, COMPRESSED_IMAGE, IMAGE, TF, TYPES
+from hand_tracker.recordings.salvage import Stored, zstd
+from hand_tracker.recordings.storage import ROS1_SUFFIXES, IndexedStorage, SalvagedStorage
 
-IMAGE, CAMERA_INFO = "sensor_msgs/msg/Image", "sensor_msgs/msg/CameraInfo"
-TYPES = get_typestore(Stores.ROS2_JAZZY)
-"""These two types are the same in every ROS 2 distribution, and older bags carry no definitions of their own."""
+_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+_SAME_IN_ROS1 = (IMAGE, COMPRESSED_IMAGE, CAMERA_INFO, TF)
+_RENAMED = {"tf/msg/tfMessage": TF}
 
 
 class Bag:
-    """An open bag: a folder with `metadata.yaml`, or one `.mcap` or `.db3` file."""
+    """An open bag: a ROS 2 bag's folder or one of its files, or a ROS 1 `.bag`. It gives ROS 2 messages."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        with self._explaining_damage():
-            self._reader = Reader(path)
-            self._reader.open()
-        self.duration_s = self._reader.duration / 1e9
+        self._storage: IndexedStorage | SalvagedStorage
+        with self._explaining_damage(), ExitStack() as cleanup:
+            try:
+                self._storage = IndexedStorage(path, cleanup)
+            except Exception as error:
+                self._storage = SalvagedStorage(path, cleanup, error)
+            self.close = cleanup.pop_all().close
+        self.duration_s = self._storage.duration_ns / 1e9
 
-    def close(self) -> None:
-        self._reader.close()
+    def topics(self, *message_types: str) -> Counter[str]:
+        """The number of messages on each topic of these types that has any."""
+        counts = self._storage.counts.items()
+        return +Counter({topic: count for (topic, kind), count in counts if _RENAMED.get(kind, kind) in message_types})
 
-    def topics(self, message_type: str) -> Counter[str]:
-        """The number of messages on each topic of this type that has any."""
-        counts: Counter[str] = Counter()
-        for connection in self._reader.connections:
-            if connection.msgtype == message_type and connection.msgcount:
-                counts[connection.topic] += connection.msgcount
-        return counts
+    @property
+    def types(self) -> dict[str, str]:
+        """The type of each topic that has messages, and that can be given as ROS 2's."""
+        types = {topic: _RENAMED.get(kind, kind) for topic, kind in +self._storage.counts}
+        is_ros1 = self.path.suffix in ROS1_SUFFIXES
+        return {topic: kind for topic, kind in types.items() if kind in _SAME_IN_ROS1 or not is_ros1}
+
+    def serialized(self, topics: Collection[str]) -> Iterator[Stored]:
+        """The messages as CDR, in the order of recording, streamed."""
+        with self._explaining_damage(), closing(self._storage.messages(topics)) as messages:
+            for topic, stored_type, time_ns, data in messages:
+                message_type = _RENAMED.get(stored_type, stored_type)
+                if self.path.suffix in ROS1_SUFFIXES:
+                    data = bytes(TYPES.ros1_to_cdr(_trimmed(data) if message_type == IMAGE else data, message_type))
+                elif data[:4] == _ZSTD_MAGIC:  # A bag says so in its metadata.yaml, which may be lost.
+                    data = zstd.decompress(data)
+                yield Stored(topic, message_type, time_ns, data)
 
     def messages(self, topics: Collection[str]) -> Iterator[tuple[str, Any]]:
-        """(topic, message) in the order of recording, streamed."""
-        connections = [connection for connection in self._reader.connections if connection.topic in topics]
-        with self._explaining_damage(), closing(self._reader.messages(connections)) as stored:
-            for connection, _, data in stored:
-                yield connection.topic, TYPES.deserialize_cdr(data, connection.msgtype)
+        """(topic, message), as `serialized`."""
+        for topic, message_type, _, data in self.serialized(topics):
+            with self._explaining_damage():
+                message = TYPES.deserialize_cdr(data, message_type)
+            yield topic, message
 
     def first(self, topic: str) -> Any:
         """The first message on a topic."""
@@ -56,6 +73,12 @@ class Bag:
             yield
         # Damage surfaces as whatever SQLite, zstd, struct or the CDR decoder raises; they share no base class.
         except Exception as error:
-            raise HandTrackerError(
-                f"cannot read the bag {self.path} ({error}): check that it is a complete ROS 2 bag"
-            ) from error
+            raise HandTrackerError(f"cannot read the bag {self.path} ({error}): check that it is a ROS bag") from error
+
+
+def _trimmed(image: bytes) -> bytes:
+    """A ROS 1 `Image` without the field that the RealSense SDK appends to it."""
+    end = 0
+    for fixed_bytes in (12, 8, 5):  # those before each of frame_id, encoding and data
+        end += fixed_bytes + 4 + struct.unpack_from("<I", image, end + fixed_bytes)[0]
+    return image[:end]

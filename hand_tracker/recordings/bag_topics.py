@@ -1,22 +1,23 @@
 """Chooses a bag's depth, calibration and colour topics. Whatever is ambiguous is listed, never guessed."""
 
 from collections.abc import Collection, Mapping
-from posixpath import dirname
+from contextlib import suppress
+from posixpath import commonpath, dirname
 from typing import Any
 
 from hand_tracker.errors import HandTrackerError
-from hand_tracker.recordings.messages import COLOR_ENCODINGS, DEPTH_ENCODINGS
-from hand_tracker.recordings.pairing import lines_up
+from hand_tracker.recordings.messages import COLOR_ENCODINGS, DEPTH_ENCODINGS, encoding_of, frame_name
+from hand_tracker.recordings.topic_names import info_topics, raw_topic
 
 
 def choose_depth(images: Mapping[str, Any], named: str | None) -> str:
-    """`images` holds the first message of each `Image` topic."""
-    encoded = [topic for topic, image in images.items() if image.encoding in DEPTH_ENCODINGS]
+    """`images` holds the first message of each image topic."""
+    encoded = _encoded_as(DEPTH_ENCODINGS, images)
     # Infrared images are 16-bit too.
     candidates = [topic for topic in encoded if "depth" in topic.lower()] or encoded
     topic = _choose("depth", "--depth-topic", named, candidates, images)
     if topic is None:
-        found = ", ".join(f"{name} ({image.encoding})" for name, image in images.items()) or "none"
+        found = ", ".join(f"{name} ({encoding_of(image)})" for name, image in images.items()) or "none"
         raise HandTrackerError(
             f"no depth topic (image topics: {found}): record a sensor_msgs/Image with {', '.join(DEPTH_ENCODINGS)}"
         )
@@ -24,14 +25,8 @@ def choose_depth(images: Mapping[str, Any], named: str | None) -> str:
 
 
 def choose_info(infos: Mapping[str, Any], named: str | None, depth_topic: str, depth_image: Any) -> str:
-    """The `CameraInfo` topic in the depth topic's namespace or under it, or else the one in the same frame."""
-    frame_id = depth_image.header.frame_id
-    candidates = (
-        [topic for topic in infos if dirname(topic) == depth_topic]
-        or [topic for topic in infos if dirname(topic) == dirname(depth_topic)]
-        or [topic for topic, info in infos.items() if frame_id and info.header.frame_id == frame_id]
-    )
-    topic = _choose("calibration", "--info-topic", named, candidates, infos)
+    """The depth image's `CameraInfo` topic."""
+    topic = _choose("calibration", "--info-topic", named, _calibrations(infos, depth_topic, depth_image), infos)
     if topic is None:
         raise HandTrackerError(
             f"no calibration for {depth_topic} (CameraInfo topics: {', '.join(infos) or 'none'}): "
@@ -40,20 +35,48 @@ def choose_info(infos: Mapping[str, Any], named: str | None, depth_topic: str, d
     return topic
 
 
-def choose_color(images: Mapping[str, Any], named: str | None, depth_image: Any) -> str | None:
-    """The colour topic that lines up with the depth, if there is one. Naming "" asks for none."""
+def choose_color(images: Mapping[str, Any], named: str | None, depth_frame: str, placed: bool) -> str | None:
+    """The colour in the depth's frame; or else the only colour, if its camera may be `placed`. "" asks for none."""
     if named == "":
         return None
-    candidates = [
-        topic for topic, image in images.items() if image.encoding in COLOR_ENCODINGS and lines_up(image, depth_image)
-    ]
-    topic = _choose("colour", "--color-topic", named, candidates, images)
-    if topic is not None and topic not in candidates:
+    colors = _encoded_as(COLOR_ENCODINGS, images)
+    registered = [topic for topic in colors if frame_name(images[topic]) == depth_frame != ""]
+    others = colors if placed and len(colors) == 1 else []
+    topic = _choose("colour", "--color-topic", named, registered or others, images)
+    if topic is not None and encoding_of(images[topic]) not in COLOR_ENCODINGS:
         raise HandTrackerError(
-            f"{topic} is not colour registered to the depth: name a topic with the same size and frame_id and with "
-            f"{', '.join(COLOR_ENCODINGS)}, or leave --color-topic out"
+            f"{topic} is not colour: name a topic with {', '.join(COLOR_ENCODINGS)}, or leave --color-topic out"
         )
     return topic
+
+
+def choose_color_info(infos: Mapping[str, Any], named: str | None, color_topic: str, color_image: Any) -> str | None:
+    """The colour image's `CameraInfo` topic, if it plainly has one."""
+    candidates = _calibrations(infos, color_topic, color_image)
+    return _choose("calibration", "--color-info-topic", named, candidates * (len(candidates) == 1), infos)
+
+
+def _encoded_as(encodings: Collection[str], images: Mapping[str, Any]) -> list[str]:
+    """Without compressed copies of raw topics."""
+    originals = (topic for topic in images if topic == raw_topic(topic) or raw_topic(topic) not in images)
+    return [topic for topic in originals if encoding_of(images[topic]) in encodings]
+
+
+def _calibrations(infos: Mapping[str, Any], image_topic: str, image: Any) -> list[str]:
+    """Those under the image topic, or else beside it, or else in its frame, or else in a folder beside its own."""
+    frame, family = frame_name(image), dirname(dirname(raw_topic(image_topic)))
+
+    def is_cousin(topic: str) -> bool:
+        with suppress(ValueError):  # ROS 1 names need not be absolute.
+            return not frame_name(infos[topic]) and commonpath([topic, family]) == family != "/"
+        return False
+
+    places = ([topic for topic in infos if dirname(topic) == dirname(place)] for place in info_topics(image_topic))
+    return (
+        next(filter(None, places), [])
+        or [topic for topic, info in infos.items() if frame and frame_name(info) == frame]
+        or list(filter(is_cousin, infos))
+    )
 
 
 def _choose(role: str, option: str, named: str | None, candidates: list[str], present: Collection[str]) -> str | None:

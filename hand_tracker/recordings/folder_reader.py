@@ -8,7 +8,7 @@ import numpy as np
 from hand_tracker.camera import Camera
 from hand_tracker.errors import HandTrackerError
 from hand_tracker.recordings.frame import Frame, Recording
-from hand_tracker.recordings.images import list_images, read_image, read_rgb
+from hand_tracker.recordings.images import list_images, opened_image, read_image, read_rgb
 
 DEPTH_FOLDER, COLOR_FOLDER, CALIBRATION_FILE = "depth", "color", "camera_info.yaml"
 
@@ -25,10 +25,13 @@ def read_folder(folder: Path, calibration: str | Path | None, rate: float) -> Re
     frames = (
         _read_frame(index / rate, path, color_paths.get(path.stem), camera) for index, path in enumerate(depth_paths)
     )
-    return Recording(frames, len(depth_paths), rate)
+    return Recording(frames, len(depth_paths), rate, str(folder / DEPTH_FOLDER))
 
 
 def _read_frame(stamp: float, depth_path: Path, color_path: Path | None, camera: Camera) -> Frame:
+    for path in filter(None, (depth_path, color_path)):
+        with opened_image(path.read_bytes(), str(path)):
+            pass  # An image that is too large is refused before it is decoded.
     depth = read_image(depth_path, cv2.IMREAD_UNCHANGED)
     if depth.ndim != 2 or depth.dtype not in (np.uint16, np.float32):
         raise HandTrackerError(

@@ -9,6 +9,7 @@ from scipy.spatial.transform import Rotation
 
 from hand_tracker.arrays import Array
 from hand_tracker.errors import HandTrackerError
+from hand_tracker.gestures.gesture import Event
 from hand_tracker.hand import Hand
 from hand_tracker.synthesis.frame import LabelledFrame
 
@@ -17,9 +18,11 @@ DECIMALS = 6
 """A micrometre: far below any sensor's noise, and half the size of full precision."""
 
 
-def tracks_line(index: int, stamp: float, hands: Iterable[Hand]) -> str:
+def tracks_line(index: int, stamp: float, hands: Iterable[Hand], events: Iterable[Event] = ()) -> str:
     """The line of `hand-tracker track`'s output for one depth frame."""
-    return _line({"frame": index, "stamp": stamp, "hands": [_hand_record(hand) for hand in hands]})
+    record = {"frame": index, "stamp": stamp, "hands": [hand_record(hand) for hand in hands]}
+    happened = [_event_record(event) for event in events]
+    return _line(record | {"events": happened} if happened else record)
 
 
 def labels_line(index: int, frame: LabelledFrame) -> str:
@@ -27,7 +30,9 @@ def labels_line(index: int, frame: LabelledFrame) -> str:
     return _line({"frame": index, "stamp": frame.stamp, "side": frame.side, "joints": _rounded(frame.joints)})
 
 
-def _hand_record(hand: Hand) -> dict[str, Any]:
+def hand_record(hand: Hand) -> dict[str, Any]:
+    """A hand as plain values."""
+    gesture = hand.gesture
     return {
         "id": int(hand.id),
         "side": hand.side,
@@ -41,7 +46,24 @@ def _hand_record(hand: Hand) -> dict[str, Any]:
         },
         "palm_velocity": {"linear": _rounded(hand.linear_velocity), "angular": _rounded(hand.angular_velocity)},
         "joint_angles": _rounded(hand.joint_angles),
-        "number_sign": None,
+        "gesture": gesture.name,
+        "number_sign": gesture.number_sign,
+        "pinch": _rounded(gesture.pinch),
+        "grab": _rounded(gesture.grab),
+        "straight": list(map(bool, gesture.straight)),
+        "ray": {"origin": _rounded(gesture.ray_origin), "direction": _rounded(gesture.ray_direction)},
+    }
+
+
+def _event_record(event: Event) -> dict[str, Any]:
+    return {
+        "id": int(event.hand_id),
+        "side": event.side,
+        "kind": event.kind,
+        "name": event.name,
+        "started": event.started,
+        "lost": event.lost,
+        "position": _rounded(event.position),
     }
 
 

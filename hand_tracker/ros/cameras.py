@@ -1,43 +1,61 @@
 """Where camera drivers publish."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, NamedTuple
+
+from hand_tracker.recordings.topic_names import info_topics
+
+Remap = Callable[[str], str]
 
 
-@dataclass(frozen=True)
-class CameraTopics:
-    """`depth` is the image topic or the driver's namespace for it. An empty `color` means depth alone."""
+class Preset(NamedTuple):
+    """A driver's default namespace, and its topics inside it."""
 
+    namespace: str
     depth: str
-    color: str = ""
-    camera_info: str = ""
+    color: str
     frame_id: str = "camera_depth_optical_frame"
-    """The depth image's, as far as it is known beforehand. Only RViz needs it."""
-
-    def depth_streams(self) -> dict[str, tuple[str, ...]]:
-        """Each topic that may carry the depth image, with the topics that may carry its calibration, best first."""
-        base = self.depth.rstrip("/")
-        parent, slash, _ = base.rpartition("/")
-        below, beside = f"{base}/camera_info", f"{parent}{slash}camera_info"
-        if self.camera_info:
-            return dict.fromkeys((base, f"{base}/image_raw"), (self.camera_info,))
-        # Beside a driver's depth namespace lies the colour camera's calibration, which must not be taken for ours.
-        return {base: (below, beside), f"{base}/image_raw": (below,)}
+    """The depth image's. Only RViz needs to know it beforehand."""
 
 
+# Each takes the depth at its native resolution, and registered colour where that comes by default.
 PRESETS = {
-    "default": CameraTopics("/camera/depth", "/camera/rgb/image_raw"),
-    # kinect_ros2's colour is neither registered to its depth nor stamped.
-    "kinect": CameraTopics("/kinect/depth", frame_id="kinect_depth"),
+    "default": Preset("/camera", "depth", "rgb/image_raw"),
+    "kinect": Preset("/kinect", "depth/image_raw", "image_raw", "kinect_depth"),
+    "openni2": Preset("/camera", "depth/image_raw", "rgb/image_raw", "camera_rgb_optical_frame"),
+    "kinect2": Preset("/kinect2", "sd/image_depth_rect", "sd/image_color_rect", "kinect2_ir_optical_frame"),
+    "azure": Preset("/", "depth/image_raw", "rgb_to_depth/image_raw", "depth_camera_link"),
+    "realsense": Preset("/camera/camera", "depth/image_rect_raw", "color/image_raw"),
+    "orbbec": Preset("/camera", "depth/image_raw", "color/image_raw"),
+    "gazebo": Preset("/rgbd_camera", "depth_image", "image"),
 }
 
 
-def camera_topics(options: Mapping[str, Any]) -> CameraTopics:
-    """The `camera` parameter's preset, with the topics that other parameters name in place of its own."""
+def image_topics(options: Mapping[str, Any]) -> tuple[str, str]:
+    """The depth and colour topics that the parameters ask for. Empty colour means depth alone."""
     preset = PRESETS[options["camera"]]
-    return CameraTopics(
-        options["depth_topic"] or preset.depth,
-        (options["color_topic"] or preset.color) if options["use_color"] else "",
-        options["camera_info_topic"] or preset.camera_info,
-    )
+    namespace = (options["camera_namespace"] or preset.namespace).rstrip("/")
+    color = options["color_topic"] or f"{namespace}/{preset.color}"
+    return (options["depth_topic"] or f"{namespace}/{preset.depth}").rstrip("/"), color * options["use_color"]
+
+
+def calibration_topics(image: str, named: str, remap: Remap) -> list[str]:
+    """Best first. They follow a remapped image, unless they are `named` or remapped themselves."""
+    remapped = [remap(topic) for topic in info_topics(image) if remap(topic) != topic]
+    return [remap(named)] if named else remapped or info_topics(remap(image))
+
+
+def depth_streams(depth: str, named_info: str, remap: Remap) -> dict[str, list[str]]:
+    """Each topic that may carry the image, with its `calibration_topics`: `depth` may be the driver's namespace."""
+    streams = {remap(depth): calibration_topics(depth, named_info, remap)}
+    if "image" not in remap(depth).rpartition("/")[2]:
+        inside = f"{depth}/image_raw"
+        if remap(inside) == inside:
+            inside = f"{remap(depth)}/image_raw"
+        streams[remap(inside)] = calibration_topics(inside, named_info, remap)
+    return streams
+
+
+def presets_among(topics: Collection[str]) -> list[str]:
+    """The cameras whose depth is on one of these topics."""
+    return [name for name, preset in PRESETS.items() if f"{preset.namespace.rstrip('/')}/{preset.depth}" in topics]

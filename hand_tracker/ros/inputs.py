@@ -1,13 +1,10 @@
 """Subscriptions that suit whoever publishes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from rclpy.exceptions import InvalidTopicNameException
 from rclpy.node import Node
 from rclpy.qos import QoSProfile, ReliabilityPolicy
-
-from hand_tracker.errors import HandTrackerError
 
 
 class Input:
@@ -17,30 +14,32 @@ class Input:
     reliable publisher would have sent again. So `connect` waits for a publisher and then does as it does.
     """
 
-    def __init__(self, node: Node, message_type: Any, topic: str, callback: Callable[[Any], None]) -> None:
-        self._node, self._message_type, self._topic, self._callback = node, message_type, topic, callback
+    def __init__(self, node: Node, message_types: Sequence[Any], topic: str, callback: Callable[[Any], None]) -> None:
+        self._node, self._topic, self._callback = node, topic, callback
+        self._types = {message_type.__name__: message_type for message_type in message_types}
         self._subscription: Any = None
-        try:
-            self.name: str = node.resolve_topic_name(topic)
-        except (InvalidTopicNameException, RuntimeError) as error:
-            raise HandTrackerError(
-                f"{topic!r} is not a topic name: use letters, digits and underscores between single slashes"
-            ) from error
+        self._suited: tuple[Any, ReliabilityPolicy] | None = None
+
+    @property
+    def is_best_effort(self) -> bool:
+        return self._suited is not None and self._suited[1] == ReliabilityPolicy.BEST_EFFORT
 
     def connect(self) -> None:
         """Follows the graph; call it now and then."""
         offers = {
-            publisher.qos_profile.reliability
+            (self._types[name], publisher.qos_profile.reliability)
             for publisher in self._node.get_publishers_info_by_topic(self._topic)
-            if publisher.topic_type.endswith(f"/{self._message_type.__name__}")
+            if (name := publisher.topic_type.rpartition("/")[2]) in self._types
         }
-        if not offers:
+        if not offers or offers == {self._suited}:
             return
-        wanted = ReliabilityPolicy.RELIABLE if offers == {ReliabilityPolicy.RELIABLE} else ReliabilityPolicy.BEST_EFFORT
+        message_type = next(kind for kind in self._types.values() if any(kind is offered for offered, _ in offers))
+        reliable = all(offered == ReliabilityPolicy.RELIABLE for _, offered in offers)
+        suited = message_type, ReliabilityPolicy.RELIABLE if reliable else ReliabilityPolicy.BEST_EFFORT
+        if suited == self._suited:
+            return
         if self._subscription is not None:
-            if self._subscription.qos_profile.reliability == wanted:
-                return
             self._node.destroy_subscription(self._subscription)
-        self._subscription = self._node.create_subscription(
-            self._message_type, self._topic, self._callback, QoSProfile(depth=1, reliability=wanted)
-        )
+        qos = QoSProfile(depth=1, reliability=suited[1])
+        self._subscription = self._node.create_subscription(message_type, self._topic, self._callback, qos)
+        self._suited = suited

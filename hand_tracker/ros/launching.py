@@ -1,5 +1,7 @@
 """What the launch files share. Needs `launch` and `launch_ros`, which only a regular ROS install has."""
 
+import posixpath
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -7,11 +9,15 @@ from ament_index_python.packages import get_package_share_directory
 from launch import LaunchContext
 from launch.actions import DeclareLaunchArgument, Shutdown
 from launch_ros.actions import Node
+from launch_ros.parameter_descriptions import ParameterValue
 
 from hand_tracker.ros.cameras import PRESETS
+from hand_tracker.ros.config import Config
 from hand_tracker.ros.parameters import NAMESPACE, NODES, PARAMETERS
+from hand_tracker.typed import refuse_typos
 
 PACKAGE = "hand_tracker"
+_SHOWN = ("markers", "cloud", "debug_image")
 
 
 def declare_arguments(rviz: bool) -> list[Any]:
@@ -20,14 +26,14 @@ def declare_arguments(rviz: bool) -> list[Any]:
     switches = {
         "rviz": (rviz, "Also start RViz."),
         "single_process": (False, "Run the three nodes in one process."),
-        "use_sim_time": (False, "Follow /clock."),
+        "hand_model": (False, "Also start robot_state_publisher for each hand's URDF."),
     }
     texts = {
-        "config": (str(config / "hand_tracker.yaml"), "Parameter file."),
+        "config": (str(config / "hand_tracker.yaml"), "Settings file."),
         "namespace": (NAMESPACE, "Where the nodes and their outputs go."),
         "rviz_config": (str(config / "hand_tracker.rviz"), "RViz's layout."),
         "rviz_frame": ("", "RViz's fixed frame: the depth image's frame_id, or one that TF links to it."),
-        **{p.name: ("", f"{p.description} Unless given, as in the parameter file.") for p in PARAMETERS.values()},
+        **{p.name: ("", f"{p.description} Unless given, as in the settings file.") for p in PARAMETERS.values()},
     }
     return [
         *(
@@ -46,23 +52,44 @@ def end_launch(_event: Any, context: LaunchContext) -> Any:
 def tracker_processes(context: LaunchContext) -> list[Any]:
     """The nodes, segmentation first. When one ends, as it does on a bad parameter, the whole launch ends."""
     given = context.launch_configurations
-    if not Path(given["config"]).is_file():
-        # launch_ros would only warn, and run on the defaults.
-        raise FileNotFoundError(f"there is no parameter file {given['config']}: correct config:=")
+    if PACKAGE in sys.argv:  # Included from another package, the other names may be that one's.
+        refuse_typos(given, PARAMETERS)
     assignments = [f"{name}:={given[name]}" for name in PARAMETERS if given[name]]
     programs = [("hand-tracker", ["run"])] if given["single_process"] == "true" else [(node, []) for node in NODES]
-    return [
+    nodes = [
         Node(
             package=PACKAGE,
             executable=program,
             namespace=given["namespace"],
-            arguments=[*words, *assignments],
-            parameters=[given["config"], {"use_sim_time": given["use_sim_time"] == "true"}],
+            arguments=[*words, *assignments, "--config", given["config"]],
             output="screen",
             on_exit=end_launch,
         )
         for program, words in programs
     ]
+    return nodes + [_state_publisher(context, side) for side in ("left", "right") if given["hand_model"] == "true"]
+
+
+def chosen(context: LaunchContext, name: str) -> Any:
+    """A parameter's value, from its launch argument or else the settings file."""
+    given = context.launch_configurations
+    if given[name]:
+        return PARAMETERS[name].parse(given[name])
+    return Config(given["config"]).for_all_nodes(given["namespace"]).get(name, PARAMETERS[name].default)
+
+
+def _state_publisher(context: LaunchContext, side: str) -> Any:
+    urdf = Path(get_package_share_directory(PACKAGE), "urdf", f"hand_{side}.urdf").read_text()
+    texts = {"robot_description": urdf, "frame_prefix": chosen(context, "tf_prefix")}
+    parameters = {name: ParameterValue(text, value_type=str) for name, text in texts.items()}
+    return Node(
+        package="robot_state_publisher",
+        executable="robot_state_publisher",
+        name=f"hand_{side}_state_publisher",
+        namespace=context.launch_configurations["namespace"],
+        parameters=[{**parameters, "publish_frequency": 120.0, "use_sim_time": chosen(context, "use_sim_time")}],
+        remappings=[("robot_description", f"hand_{side}/robot_description")],
+    )
 
 
 def rviz_processes(context: LaunchContext) -> list[Any]:
@@ -70,13 +97,13 @@ def rviz_processes(context: LaunchContext) -> list[Any]:
     given = context.launch_configurations
     if given["rviz"] != "true":
         return []
-    frame = given["rviz_frame"] or PRESETS[given["camera"] or "default"].frame_id
+    frame = given["rviz_frame"] or PRESETS[chosen(context, "camera")].frame_id
     return [
         Node(
             package="rviz2",
             executable="rviz2",
             arguments=["-d", given["rviz_config"], "-f", frame],
-            parameters=[{"use_sim_time": given["use_sim_time"] == "true"}],
-            remappings=[(f"/{NAMESPACE}/markers", f"/{given['namespace']}/markers".replace("//", "/"))],
+            parameters=[{"use_sim_time": chosen(context, "use_sim_time")}],
+            remappings=[(f"/{NAMESPACE}/{topic}", posixpath.join("/", given["namespace"], topic)) for topic in _SHOWN],
         )
     ]

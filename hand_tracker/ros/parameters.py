@@ -1,17 +1,23 @@
 """The nodes' parameters, as one table that the nodes, `hand-tracker run` and the launch files share. Needs no ROS."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from pathlib import Path
 from typing import Any
 
 from hand_tracker.errors import HandTrackerError
 from hand_tracker.ros.cameras import PRESETS
 from hand_tracker.settings import Settings
+from hand_tracker.typed import refuse_unknown
 
 STAGES = ("segmentation", "pose", "tracking")
 NODES = tuple(f"{stage}_node" for stage in STAGES)
 NAMESPACE = "hand_tracker"
 READY = "all three nodes are ready"
-"""What segmentation_node logs, once, and the replay launch file waits for."""
+"""What segmentation_node logs, once."""
+
+_FILES = ("model", "skin_model", "gestures", "calibration")
+_SWITCHES = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 
 
 @dataclass(frozen=True)
@@ -30,45 +36,70 @@ class Parameter:
         """The allowed values in words; empty where any value of the type will do."""
         return " to ".join(map(str, self.bounds)) or ", ".join(self.choices)
 
-    def check(self, value: Any) -> None:
-        """For the nodes' own parameters; `Settings` checks the others."""
-        if type(value) is not type(self.default):
-            raise self._wrong_type(value)
-        if self.choices and value not in self.choices:
-            raise HandTrackerError(f"{self.name} is {value!r}: choose one of {self.constraints}")
-
-    def parse(self, text: str) -> Any:
-        """The value that was typed after `name:=`."""
+    def parse(self, given: Any) -> Any:
+        """The value of what was typed, or of what ROS has made of it. `Settings` checks the bounds."""
+        text = (" ".join(map(str, given)) if isinstance(given, list) else str(given)).strip()
+        kind = type(self.default)
         try:
-            if isinstance(self.default, bool):
-                return {"true": True, "false": False}[text.lower()]
-            return type(self.default)(text)
+            if kind is bool:
+                return _SWITCHES[text.lower()]
+            if kind is not str:
+                return kind(text.removesuffix(".0"))
         except (KeyError, ValueError) as error:
-            raise self._wrong_type(text) from error
+            example = str(self.default).lower()
+            raise HandTrackerError(
+                f"{self.name} is {given!r}: give a value of type {kind.__name__}, such as {example}"
+            ) from error
+        if self.choices and text.lower() not in self.choices:
+            raise HandTrackerError(f"{self.name} is {given!r}: choose one of {self.constraints}")
+        if text in ("~", "null"):
+            return ""
+        if self.name in _FILES and text.startswith("~/"):
+            return str(Path(text).expanduser())
+        return text.lower() if self.choices else text
 
-    def _wrong_type(self, value: Any) -> HandTrackerError:
-        return HandTrackerError(f"{self.name} is {value!r}: give a value of type {type(self.default).__name__}")
 
-
-_INPUT = ("segmentation",)
+_INPUT, _OUTPUT = ("segmentation",), ("tracking",)
 NODE_PARAMETERS = (
     Parameter("camera", "default", "Driver whose topic names to use.", _INPUT, tuple(PRESETS)),
+    Parameter("camera_namespace", "", "The driver's namespace; empty for its usual one.", _INPUT),
     Parameter("depth_topic", "", "Depth image topic, or the namespace above it; empty for the camera's.", _INPUT),
     Parameter("camera_info_topic", "", "The depth image's calibration; empty to look next to the image.", _INPUT),
-    Parameter("color_topic", "", "Colour image registered to the depth; empty for the camera's.", _INPUT),
+    Parameter("calibration", "", "A calibration file to use in place of the depth's camera_info.", _INPUT),
+    Parameter("color_topic", "", "Colour image topic; empty for the camera's.", _INPUT),
+    Parameter("color_info_topic", "", "The colour image's calibration; empty to look next to the image.", _INPUT),
+    Parameter(
+        "color_extrinsics",
+        "",
+        "The colour camera's pose in the depth's optical frame: x y z, then optionally roll pitch yaw; empty for TF's.",
+        _INPUT,
+    ),
     Parameter("use_color", True, "Whether skin colour helps to find the hand.", _INPUT),
-    Parameter("side", "any", "Which hand the skeleton topic follows.", ("tracking",), ("any", "left", "right")),
+    Parameter("fixed_frame", "", "For a camera that moves: a TF frame that does not.", _INPUT),
+    Parameter("side", "any", "Which hand the skeleton and palm topics follow.", _OUTPUT, ("any", "left", "right")),
+    Parameter("tf_prefix", "", "Goes before the hands' TF frame names.", _OUTPUT),
+    Parameter("tf_joints", False, "Whether each joint has a TF frame too.", _OUTPUT),
+    Parameter("use_sim_time", False, "Whether to follow /clock.", ()),  # rclpy declares it.
 )
 STAGE_PARAMETERS = tuple(Parameter(field.name, field.default, **field.metadata) for field in fields(Settings))
 PARAMETERS = {parameter.name: parameter for parameter in (*NODE_PARAMETERS, *STAGE_PARAMETERS)}
+DEFAULTS = {name: parameter.default for name, parameter in PARAMETERS.items()}
+
+
+def parse_values(given: Mapping[str, Any]) -> dict[str, Any]:
+    """The values of these parameters."""
+    refuse_unknown(given, PARAMETERS)
+    return {name: PARAMETERS[name].parse(value) for name, value in given.items()}
 
 
 def parse_assignments(assignments: list[str]) -> dict[str, Any]:
     """The values of `name:=value` arguments."""
-    values = {}
     for assignment in assignments:
-        name, separator, text = assignment.partition(":=")
-        if not separator or name not in PARAMETERS:
+        if ":=" not in assignment:
             raise HandTrackerError(f"{assignment!r} sets no parameter: write NAME:=VALUE with {', '.join(PARAMETERS)}")
-        values[name] = PARAMETERS[name].parse(text)
-    return values
+    return parse_values(dict(assignment.split(":=", 1) for assignment in assignments))
+
+
+def settings_among(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Those that are keyword arguments of `Settings`."""
+    return {each.name: values[each.name] for each in STAGE_PARAMETERS if each.name in values}

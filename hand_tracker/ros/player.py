@@ -10,37 +10,19 @@ from rclpy.duration import Duration
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.qos import QoSProfile
-from sensor_msgs.msg import CameraInfo, Image
+from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
 from hand_tracker.errors import HandTrackerError
 from hand_tracker.msg import HandSkeletonArray
-from hand_tracker.recordings.bag import TYPES
-from hand_tracker.recordings.bag_writer import (
-    COLOR_TOPIC,
-    DEPTH_TOPIC,
-    INFO_TOPIC,
-    header_message,
-    image_message,
-    info_message,
-)
+from hand_tracker.recordings.bag_types import serialize
+from hand_tracker.recordings.bag_writer import COLOR_TOPIC, DEPTH_TOPIC, INFO_TOPIC, frame_messages
 from hand_tracker.recordings.frame import Frame
 from hand_tracker.recordings.messages import seconds
-from hand_tracker.ros.outputs import try_publish
+from hand_tracker.ros.publishing import try_publish
 
 TIMEOUT_SECONDS = 180.0
 """Allows for Numba compiling all three stages at once on a slow machine."""
-CAMERA_TOPICS = {INFO_TOPIC: CameraInfo, COLOR_TOPIC: Image, DEPTH_TOPIC: Image}
-"""In the order in which they are sent."""
-
-
-def frame_messages(frame: Frame) -> dict[str, Any]:
-    """A frame with uint16 depth as rosbags messages, by topic."""
-    header = header_message(frame.stamp)
-    messages = {INFO_TOPIC: info_message(header, frame.camera)}
-    if frame.color is not None:
-        messages[COLOR_TOPIC] = image_message(header, frame.color, "rgb8")
-    messages[DEPTH_TOPIC] = image_message(header, frame.depth, "16UC1")
-    return messages
+CAMERA_TOPICS = (INFO_TOPIC, COLOR_TOPIC, DEPTH_TOPIC)
 
 
 class Player(Node):
@@ -49,8 +31,8 @@ class Player(Node):
     def __init__(self, context: Context, namespace: str, check: Callable[[], None]) -> None:
         super().__init__("player", namespace=namespace, context=context)
         self._check = check
-        self._executor = SingleThreadedExecutor(context=context)
-        self._executor.add_node(self)
+        self.spinner = SingleThreadedExecutor(context=context)
+        self.spinner.add_node(self)
         self._camera: dict[str, Any] = {}
         self.received: list[HandSkeletonArray] = []
         """Every message of the `hands` topic."""
@@ -58,25 +40,34 @@ class Player(Node):
         """By stamp: when its first message came, on the monotonic clock, and that message."""
         self.create_subscription(HandSkeletonArray, "hands", self._on_hands, 1000)
 
-    def start_camera(self, renamed: dict[str, str] | None = None, qos: QoSProfile | int = 5) -> None:
-        """Advertises `CAMERA_TOPICS` inside the namespace, except as `renamed`, and waits for their subscribers."""
-        for publisher in self._camera.values():
-            self.destroy_publisher(publisher)
+    def start_camera(
+        self, renamed: dict[str, str] | None = None, qos: QoSProfile | int = 5, compressed: str = ""
+    ) -> None:
+        """Advertises `CAMERA_TOPICS` inside the namespace, except as `renamed`, and waits for their subscribers.
+
+        The topic `compressed` carries `CompressedImage`.
+        """
+        self.stop_camera()
         names = {topic: topic.lstrip("/") for topic in CAMERA_TOPICS} | (renamed or {})
-        self._camera = {
-            topic: self.create_publisher(CAMERA_TOPICS[topic], name, qos) for topic, name in names.items() if name
+        types = {topic: CameraInfo if topic.endswith("info") else Image for topic in names} | {
+            compressed: CompressedImage
         }
+        self._camera = {topic: self.create_publisher(types[topic], name, qos) for topic, name in names.items() if name}
         self.wait_for(lambda: all(p.get_subscription_count() for p in self._camera.values()), "the nodes to start")
+
+    def stop_camera(self) -> None:
+        while self._camera:
+            self.destroy_publisher(self._camera.popitem()[1])
 
     def send(self, messages: dict[str, Any]) -> None:
         """Publishes rosbags messages, keyed as in `CAMERA_TOPICS`."""
         for topic, message in messages.items():
-            serialized = bytes(TYPES.serialize_cdr(message, message.__msgtype__))
+            serialized = serialize(message)
             self.wait_for(partial(try_publish, self._camera[topic], serialized), f"DDS to take a message on {topic}")
 
-    def track(self, frame: Frame) -> HandSkeletonArray:
-        """Sends a frame and waits for its result: lockstep, in which nothing is dropped however slow the machine."""
-        messages = frame_messages(frame)
+    def track(self, frame: Frame | dict[str, Any]) -> HandSkeletonArray:
+        """Sends a frame, or its messages, and waits for the result: lockstep, in which nothing is dropped."""
+        messages = frame_messages(frame) if isinstance(frame, Frame) else dict(frame)
         depth = messages.pop(DEPTH_TOPIC)
         stamp = seconds(depth.header.stamp)
         self.arrivals.pop(stamp, None)
@@ -95,12 +86,12 @@ class Player(Node):
             self._check()
             if time.monotonic() > deadline:
                 raise HandTrackerError(f"waited {TIMEOUT_SECONDS:.0f} s for {what}: check that UDP works on localhost")
-            self._executor.spin_once(timeout_sec=0.05)
+            self.spinner.spin_once(timeout_sec=0.05)
 
     def listen_until(self, moment: float) -> None:
         """Listens until this time on the monotonic clock."""
         while (remaining := moment - time.monotonic()) > 0:
-            self._executor.spin_once(timeout_sec=remaining)
+            self.spinner.spin_once(timeout_sec=remaining)
 
     def _on_hands(self, message: HandSkeletonArray) -> None:
         self.received.append(message)

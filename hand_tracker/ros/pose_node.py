@@ -1,6 +1,5 @@
 """Hand regions in, joint proposals out."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from hand_tracker.msg import HandProposalsArray, HandRegionArray
@@ -13,11 +12,13 @@ from hand_tracker.ros.stage_node import StageNode
 class PoseNode(StageNode):
     """Runs `PoseEstimator`."""
 
-    def __init__(self, overrides: Mapping[str, Any]) -> None:
-        super().__init__("pose", overrides)
+    stage = "pose"
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
         self._estimator = PoseEstimator(self.settings)
         self._output = self.create_publisher(HandProposalsArray, "proposals", 1)
-        self.add_input(HandRegionArray, "regions", self._on_regions)
+        self.listen(HandRegionArray, "regions", self._on_regions)
 
     def is_heard(self) -> bool:
         return bool(self._output.get_subscription_count())
@@ -25,7 +26,10 @@ class PoseNode(StageNode):
     def _on_regions(self, message: HandRegionArray) -> None:
         regions = [region_from_message(region) for region in message.regions]
         proposals = self._estimator.update(regions, seconds(message.header.stamp))
-        self.publish(
-            self._output,
-            HandProposalsArray(header=message.header, proposals=[proposals_to_message(p) for p in proposals]),
+        output = HandProposalsArray(
+            header=message.header,
+            sequence=self.sequence,
+            camera_to_world=message.camera_to_world,
+            proposals=[proposals_to_message(each) for each in proposals],
         )
+        self.publish(self._output, output)

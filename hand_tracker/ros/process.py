@@ -1,8 +1,8 @@
 """Runs some of the nodes in this process until it is told to stop."""
 
 import signal
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
 from typing import Any
 
@@ -11,22 +11,26 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 
 from hand_tracker.errors import HandTrackerError
+from hand_tracker.ros.config import Config
+from hand_tracker.ros.dds import use_large_image_profile
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
-def serve(nodes: Sequence[str], overrides: Mapping[str, Any], ros_arguments: Sequence[str]) -> None:
+def serve(
+    nodes: Sequence[str], overrides: Mapping[str, Any], config: Config | None, ros_arguments: Sequence[str]
+) -> None:
     """`nodes` are names from `parameters.NODES`. Ctrl-C and SIGTERM make this return."""
     stop_requests: list[int] = []
     for number in STOP_SIGNALS:
         signal.signal(number, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as cleanup:
-        _start_ros(ros_arguments)
-        cleanup.callback(rclpy.shutdown)
+        cleanup.enter_context(ros_running(ros_arguments, large_images="segmentation_node" in nodes))
         executor = SingleThreadedExecutor()
         for name in nodes:
             # Imported by name, so that a process loads only its own stages.
-            node = getattr(import_module(f"hand_tracker.ros.{name}"), name.title().replace("_", ""))(overrides)
+            node_type = getattr(import_module(f"hand_tracker.ros.{name}"), name.title().replace("_", ""))
+            node = node_type(overrides, config)
             cleanup.callback(node.destroy_node)
             executor.add_node(node)
         # From here on a signal lets the frame finish. The nodes' graph timers wake the loop while no frames come.
@@ -39,7 +43,11 @@ def serve(nodes: Sequence[str], overrides: Mapping[str, Any], ros_arguments: Seq
             signal.signal(number, signal.SIG_IGN)
 
 
-def _start_ros(arguments: Sequence[str]) -> None:
+@contextmanager
+def ros_running(arguments: Sequence[str], large_images: bool = False) -> Iterator[None]:
+    """rclpy's default context. `arguments` are those after --ros-args; Ctrl-C raises `KeyboardInterrupt`."""
+    if large_images:
+        use_large_image_profile()
     try:
         # rclpy's own handlers would shut ROS down in the middle of a callback.
         rclpy.init(args=["hand-tracker", "--ros-args", *arguments], signal_handler_options=SignalHandlerOptions.NO)
@@ -47,3 +55,7 @@ def _start_ros(arguments: Sequence[str]) -> None:
         raise HandTrackerError(
             f"ROS did not start ({' '.join(str(error).split())}): check what follows --ros-args, and any parameter file"
         ) from error
+    try:
+        yield
+    finally:
+        rclpy.shutdown()

@@ -15,12 +15,14 @@ import rclpy
 from rclpy.context import Context
 
 from hand_tracker.errors import HandTrackerError
-from hand_tracker.ros.cameras import PRESETS
 from hand_tracker.ros.parameters import NODES
 from hand_tracker.ros.player import Player
 
 SEPARATE = tuple((node,) for node in NODES)
 TOGETHER = (NODES,)
+COMMAND = (sys.executable, "-m", "hand_tracker")
+RUN = (*COMMAND, "run")
+_GLOBAL_TOPICS = ("/tf", "/tf_static", "/diagnostics", "/clock")
 
 
 def confine_to_localhost() -> None:
@@ -37,7 +39,7 @@ class Rig(ExitStack):
     """`with Rig() as rig: rig.start(); rig.player.start_camera(); rig.player.track(frame)`."""
 
     def __enter__(self) -> "Rig":
-        confine_to_localhost()
+        self.choose_network()
         self.namespace = f"/rig_{uuid.uuid4().hex[:8]}"
         self.processes: list[subprocess.Popen[bytes]] = []
         self._folder = Path(self.enter_context(tempfile.TemporaryDirectory()))
@@ -50,23 +52,38 @@ class Rig(ExitStack):
         self.callback(self.stop)
         return self
 
+    def choose_network(self) -> None:
+        """Sets the environment in which ROS starts."""
+        confine_to_localhost()
+
     def start(self, groups: Sequence[Sequence[str]] = SEPARATE, **parameters: Any) -> None:
         """Starts one process per group of nodes, with every topic inside the rig's namespace."""
-        topics = PRESETS["default"]
-        parameters = {"depth_topic": topics.depth.lstrip("/"), "color_topic": topics.color.lstrip("/"), **parameters}
+        parameters = {"camera_namespace": "camera", **parameters}
         for group in groups:
             self.spawn(
                 *(f"--node={node}" for node in group),
                 *(f"{name}:={value}" for name, value in parameters.items()),
-                *("--ros-args", "-r", f"__ns:={self.namespace}"),
+                *self.ros_arguments,
             )
 
-    def spawn(self, *arguments: str) -> "subprocess.Popen[bytes]":
-        """Starts `hand-tracker run` with these arguments."""
+    @property
+    def ros_arguments(self) -> list[str]:
+        """Those that put a node and the global topics inside the rig's namespace."""
+        rules = [f"__ns:={self.namespace}", *(f"{topic}:={self.namespace}{topic}" for topic in _GLOBAL_TOPICS)]
+        return ["--ros-args", *(word for rule in rules for word in ("-r", rule))]
+
+    def spawn(self, *arguments: str, program: Sequence[str] = RUN) -> "subprocess.Popen[bytes]":
+        """Starts `hand-tracker run`, or another program, with these arguments."""
         # In a folder of its own, because `-m` would prefer a source tree in the working directory to the install.
-        command = [sys.executable, "-m", "hand_tracker", "run", *arguments]
+        command = [*program, *arguments]
         self.processes.append(subprocess.Popen(command, cwd=self._folder, stdout=self._log, stderr=self._log))
         return self.processes[-1]
+
+    def kill(self, process: "subprocess.Popen[bytes]") -> None:
+        """Ends one process as a crash does."""
+        self.processes.remove(process)
+        process.kill()
+        process.wait()
 
     def stop(self, signal_number: int = signal.SIGINT) -> list[int]:
         """Stops the processes as Ctrl-C does, and returns their exit statuses."""

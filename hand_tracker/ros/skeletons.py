@@ -1,64 +1,61 @@
-"""`Hand` to and from `HandSkeleton`."""
+"""The public messages as the library's values, for nodes that use them."""
 
 from typing import Any
 
 import numpy as np
-from geometry_msgs.msg import Point, Pose, Quaternion, Twist, Vector3
 from scipy.spatial.transform import Rotation
-from std_msgs.msg import Header
 
 from hand_tracker.arrays import Array
-from hand_tracker.hand import Hand
-from hand_tracker.msg import HandSkeleton
-from hand_tracker.ros.internal_messages import to_sequence
+from hand_tracker.geometry import rigid
+from hand_tracker.gestures.gesture import Event, Gesture
+from hand_tracker.hand import Hand, Side
+from hand_tracker.msg import HandEvent, HandGesture, HandSkeleton
 
 
 def is_publishable(hand: Hand) -> bool:
     """Whether every number is finite and the palm's axes are a rotation."""
-    numbers = [np.ravel(value) for name, value in vars(hand).items() if name != "side"]
+    values = (*vars(hand).values(), *vars(hand.gesture).values())
+    numbers = [np.ravel(value) for value in values if isinstance(value, float | np.floating | np.ndarray)]
     return bool(np.isfinite(np.concatenate(numbers)).all() and np.linalg.det(hand.palm_to_camera[:3, :3]) > 0.5)
 
 
-def hand_to_message(hand: Hand, header: Header) -> HandSkeleton:
-    x, y, z, w = Rotation.from_matrix(hand.palm_to_camera[:3, :3]).as_quat().tolist()
-    return HandSkeleton(
-        header=header,
-        id=int(hand.id),
-        side=HandSkeleton.SIDE_LEFT if hand.side == "left" else HandSkeleton.SIDE_RIGHT,
-        confidence=float(hand.confidence),
-        joints=[_to_xyz(Point, joint) for joint in hand.joints],
-        joint_confidence=hand.joint_confidence.astype(np.float32),
-        joint_visible=hand.joint_visible.tolist(),
-        palm=Pose(position=_to_xyz(Point, hand.palm_to_camera[:3, 3]), orientation=Quaternion(x=x, y=y, z=z, w=w)),
-        palm_velocity=Twist(
-            linear=_to_xyz(Vector3, hand.linear_velocity), angular=_to_xyz(Vector3, hand.angular_velocity)
-        ),
-        joint_angles=to_sequence(hand.joint_angles, "f"),
-    )
-
-
 def hand_from_message(message: HandSkeleton) -> Hand:
+    """Without its gesture, which has a message of its own."""
     turn = message.palm.orientation
-    palm_to_camera = np.eye(4)
-    palm_to_camera[:3, :3] = Rotation.from_quat([turn.x, turn.y, turn.z, turn.w]).as_matrix()
-    palm_to_camera[:3, 3] = _from_xyz(message.palm.position)
+    rotation = Rotation.from_quat([turn.x, turn.y, turn.z, turn.w]).as_matrix()
     return Hand(
         id=message.id,
-        side="left" if message.side == HandSkeleton.SIDE_LEFT else "right",
+        side=_side(message),
         confidence=message.confidence,
         joints=np.array([_from_xyz(joint) for joint in message.joints]),
         joint_confidence=np.array(message.joint_confidence),
         joint_visible=np.array(message.joint_visible),
-        palm_to_camera=palm_to_camera,
+        palm_to_camera=rigid(rotation, _from_xyz(message.palm.position)),
         linear_velocity=_from_xyz(message.palm_velocity.linear),
         angular_velocity=_from_xyz(message.palm_velocity.angular),
         joint_angles=np.array(message.joint_angles),
     )
 
 
-def _to_xyz(message_type: Any, vector: Array) -> Any:
-    x, y, z = vector.tolist()
-    return message_type(x=x, y=y, z=z)
+def gesture_from_message(message: HandGesture) -> Gesture:
+    return Gesture(
+        name=message.name or None,
+        number_sign=message.number_sign or None,
+        pinch=message.pinch,
+        grab=message.grab,
+        straight=tuple(map(bool, message.straight)),
+        ray_origin=_from_xyz(message.ray_origin),
+        ray_direction=_from_xyz(message.ray_direction),
+    )
+
+
+def event_from_message(message: HandEvent) -> Event:
+    position = _from_xyz(message.position)
+    return Event(message.id, _side(message), message.kind, message.name, message.started, position, message.lost)
+
+
+def _side(message: Any) -> Side:
+    return "left" if message.side == HandSkeleton.SIDE_LEFT else "right"
 
 
 def _from_xyz(message: Any) -> Array:

@@ -1,85 +1,120 @@
 """What the three nodes have in common."""
 
-from collections.abc import Callable, Mapping
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import fields
 from typing import Any
 
 import rclpy.parameter
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
+from std_msgs.msg import Header
 
 from hand_tracker.errors import HandTrackerError
+from hand_tracker.recordings.messages import seconds
+from hand_tracker.ros.config import Config
 from hand_tracker.ros.inputs import Input
-from hand_tracker.ros.outputs import try_publish
-from hand_tracker.ros.parameters import NAMESPACE, NODE_PARAMETERS, STAGE_PARAMETERS, Parameter
+from hand_tracker.ros.meter import Meter
+from hand_tracker.ros.parameters import NAMESPACE, PARAMETERS, Parameter
+from hand_tracker.ros.publishing import try_publish
+from hand_tracker.ros.troubles import Trouble, Troubles
 from hand_tracker.settings import Settings
+from hand_tracker.typed import refuse_typos
 
-GRAPH_POLL_SECONDS = 0.2
-MAX_WARNINGS = 100
+GRAPH_POLL_SECONDS, DIAGNOSTICS_SECONDS = 0.2, 1.0
 
 
 class StageNode(Node):
-    """Declares its stage's parameters, keeps its inputs connected and survives bad messages."""
+    """Declares its stage's parameters, keeps its input connected, survives bad messages and reports its health.
 
-    def __init__(self, stage: str, overrides: Mapping[str, Any]) -> None:
-        super().__init__(
-            f"{stage}_node",
-            namespace=NAMESPACE,
-            parameter_overrides=[rclpy.parameter.Parameter(name, value=value) for name, value in overrides.items()],
-        )
-        self.settings = Settings(**{p.name: self._declare(p) for p in STAGE_PARAMETERS if stage in p.stages})
-        self.options = {p.name: self._declare(p) for p in NODE_PARAMETERS if stage in p.stages}
-        for parameter in NODE_PARAMETERS:
-            if parameter.name in self.options:
-                parameter.check(self.options[parameter.name])
-        self._inputs: list[Input] = []
-        self._warnings: set[str] = set()
+    `overrides` win over ROS's own arguments, and those over `config`. `node_options` are those of rclpy's `Node`.
+    """
+
+    stage: str
+
+    def __init__(self, overrides: Mapping[str, Any], config: Config | None = None, **node_options: Any) -> None:
+        given = [rclpy.parameter.Parameter(name, value=value) for name, value in overrides.items()]
+        super().__init__(f"{self.stage}_node", parameter_overrides=given, **{"namespace": NAMESPACE} | node_options)
+        refuse_typos(self._parameter_overrides, PARAMETERS)
+        in_file = config.values(self.get_fully_qualified_name(), self.stage) if config else {}
+        if in_file.get("use_sim_time") and "use_sim_time" not in self._parameter_overrides:
+            self.set_parameters([rclpy.parameter.Parameter("use_sim_time", value=True)])
+        own = (parameter for parameter in PARAMETERS.values() if self.stage in parameter.stages)
+        self.options = {each.name: self._declare(each, in_file.get(each.name, each.default)) for each in own}
+        self.settings = Settings(**{f.name: self.options[f.name] for f in fields(Settings) if f.name in self.options})
+        self.troubles, self.meter = Troubles(self.say), Meter(time.monotonic())
         self.listening = False
+        self.sequence = 0
+        """Counts the frames that this node has taken."""
+        self._input: Input | None = None
+        self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 10)
         self.add_steady_timer(GRAPH_POLL_SECONDS, self.follow_graph)
+        self.add_steady_timer(DIAGNOSTICS_SECONDS, self._diagnose)
 
-    def add_input(self, message_type: Any, topic: str, callback: Callable[[Any], None]) -> Input:
-        """`callback` gets the newest messages of `topic`."""
-        self._inputs.append(Input(self, message_type, topic, self.guarded(callback)))
-        return self._inputs[-1]
+    def listen(self, message_type: Any, topic: str, callback: Callable[[Any], None]) -> None:
+        """`callback` gets the newest messages of the node before. Bad input costs a frame and a warning."""
 
-    def add_steady_timer(self, seconds: float, callback: Callable[[], None]) -> Any:
-        """A timer that also runs while simulated time stands still."""
-        return self.create_timer(seconds, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
-
-    def guarded(self, callback: Callable[..., None]) -> Callable[..., None]:
-        """`callback`, with bad input costing a frame and a warning instead of the node."""
-
-        def call(*arguments: Any) -> None:
+        def call(message: Any) -> None:
+            self.meter.count_sequence(message.sequence)
             try:
-                callback(*arguments)
+                with self.metered(message.header):
+                    callback(message)
             except HandTrackerError as error:
-                self.warn_once(f"skipping input: {error}")
+                self.troubles.note(f"skipping input: {error}", blocking=True)
 
-        return call
+        self._input = Input(self, [message_type], topic, call)
+
+    @contextmanager
+    def metered(self, header: Header) -> Iterator[None]:
+        """Around the work on one frame."""
+        start = time.monotonic()
+        self.sequence += 1
+        yield
+        self.meter.record(time.monotonic() - start, self.get_clock().now().nanoseconds / 1e9 - seconds(header.stamp))
+
+    def add_steady_timer(self, period: float, callback: Callable[[], None]) -> Any:
+        """A timer that also runs while simulated time stands still."""
+        return self.create_timer(period, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
     def publish(self, publisher: Any, message: Any) -> None:
         """A message that DDS refuses is one more dropped frame, not the end of the node."""
         if not try_publish(publisher, message):
-            self.warn_once(f"DDS refused a message on {publisher.topic_name}: check the machine's load")
+            self.troubles.note(f"DDS refused a message on {publisher.topic_name}: check the machine's load")
 
-    def warn_once(self, text: str) -> None:
-        """Logs `text` unless it was logged before."""
-        if text not in self._warnings and len(self._warnings) < MAX_WARNINGS:
-            self._warnings.add(text)
-            self.get_logger().warning(text)
+    def say(self, trouble: Trouble) -> None:
+        """Logs a new trouble."""
+        self.get_logger().warning(trouble.text)
 
     def is_heard(self) -> bool:
         """Whether the next stage listens. The chain connects from its end, so that no frame enters it too early."""
         return True
 
     def follow_graph(self) -> None:
-        """Connects the inputs whose publishers have appeared or changed."""
+        """Connects the input if its publisher has appeared."""
         self.listening = self.listening or self.is_heard()
-        if self.listening:
-            for topic in self._inputs:
-                topic.connect()
+        if self.listening and self._input:
+            self._input.connect()
 
-    def _declare(self, parameter: Parameter) -> Any:
+    def _diagnose(self) -> None:
+        values = self.meter.report(time.monotonic())
+        if not self._diagnostics.get_subscription_count():
+            return
+        troubles, working = self.troubles.current, "processing_ms" in values
+        level = DiagnosticStatus.OK if working and not troubles else DiagnosticStatus.WARN
+        status = DiagnosticStatus(
+            level=DiagnosticStatus.ERROR if any(trouble.blocking for trouble in troubles) else level,
+            name=self.get_fully_qualified_name().lstrip("/").replace("/", ": "),
+            message="; ".join(trouble.text for trouble in troubles) or ("running" if working else "no input"),
+            hardware_id=self.get_namespace(),
+            values=[KeyValue(key=key, value=value) for key, value in values.items()],
+        )
+        header = Header(stamp=self.get_clock().now().to_msg())
+        self.publish(self._diagnostics, DiagnosticArray(header=header, status=[status]))
+
+    def _declare(self, parameter: Parameter, default: Any) -> Any:
         # Dynamic typing lets `max_distance: 2` through, and leaves wrong types to our own messages.
         descriptor = ParameterDescriptor(
             description=parameter.description,
@@ -87,4 +122,4 @@ class StageNode(Node):
             read_only=True,
             dynamic_typing=True,
         )
-        return self.declare_parameter(parameter.name, parameter.default, descriptor).value
+        return parameter.parse(self.declare_parameter(parameter.name, default, descriptor).value)

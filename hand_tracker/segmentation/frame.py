@@ -1,9 +1,7 @@
 """A checked depth frame, from which the search takes small windows instead of touching every pixel."""
 
 import math
-from functools import lru_cache
 
-import cv2
 import numpy as np
 
 from hand_tracker.arrays import Array
@@ -11,12 +9,18 @@ from hand_tracker.camera import Camera
 from hand_tracker.compiled import kernel
 from hand_tracker.errors import HandTrackerError
 from hand_tracker.geometry import Vector
+from hand_tracker.segmentation.lens import undistortion
+from hand_tracker.units import metres_per_unit
+
+_FAR_MM = 60_000
 
 
 class DepthFrame:
-    """Readings outside `nearest` to `farthest` metres count as missing."""
+    """Readings outside `nearest` to `farthest` metres count as missing. `unit` is the `depth_unit` setting."""
 
-    def __init__(self, depth: Array, camera: Camera, nearest: float = 0.05, farthest: float = 10.0) -> None:
+    def __init__(
+        self, depth: Array, camera: Camera, nearest: float = 0.05, farthest: float = 10.0, unit: float = 0.0
+    ) -> None:
         depth = np.asarray(depth)
         if depth.shape != (camera.height, camera.width):
             raise HandTrackerError(
@@ -25,7 +29,10 @@ class DepthFrame:
             )
         if depth.dtype.kind != "f" and depth.dtype.str[1:] != "u2":
             raise HandTrackerError(f"the depth image is {depth.dtype}: give uint16 millimetres or float metres")
-        self.camera = camera
+        camera.check_view()
+        self._lens = undistortion(camera) if camera.distortion else None
+        self.camera = self._lens.pinhole if self._lens else camera
+        self._mm_per_unit = 1000 * metres_per_unit(depth, unit)
         self._depth, self._range_mm = depth, (round(1000 * nearest), round(1000 * farthest))
 
     def whole(self, spacing: float) -> tuple[Array, Camera]:
@@ -52,13 +59,13 @@ class DepthFrame:
     def _window(self, rows: range, columns: range) -> tuple[Array, Camera]:
         """Undistorted uint16 millimetres, and their camera."""
         part = np.s_[rows.start : rows.stop : rows.step, columns.start : columns.stop : columns.step]
-        if self.camera.distortion:
-            source_rows, source_columns, seen = (table[part] for table in _undistortion(self.camera))
-            depth = np.where(seen, self._depth[source_rows, source_columns], 0)
+        if lens := self._lens:
+            depth = np.where(lens.seen[part], self._depth[lens.rows[part], lens.columns[part]], 0)
         else:
             depth = self._depth[part]
-        if depth.dtype.kind == "f":
-            depth = np.rint(np.fmin(depth, 60).clip(0).astype(np.float32) * 1000)  # NaN becomes far away
+        if depth.dtype.kind == "f" or self._mm_per_unit != 1:
+            within = np.where((depth > 0) & (depth < _FAR_MM / self._mm_per_unit), depth, 0)  # NaN is neither
+            depth = np.rint(within.astype(np.float32) * self._mm_per_unit)
         depth_mm = depth.astype(np.uint16, order="C")
         _keep_between(depth_mm.ravel(), *self._range_mm)
         return depth_mm, self.camera.window(rows, columns)
@@ -68,15 +75,3 @@ class DepthFrame:
 def _keep_between(values: Array, lowest: int, highest: int) -> None:
     for i in range(len(values)):
         values[i] *= (values[i] >= lowest) & (values[i] <= highest)
-
-
-@lru_cache(maxsize=2)
-def _undistortion(camera: Camera) -> tuple[Array, Array, Array]:
-    """For each undistorted pixel: the row and column that the lens puts it on, and whether that is in the image."""
-    size = (camera.width, camera.height)
-    maps = cv2.initUndistortRectifyMap(
-        camera.matrix, np.array(camera.distortion), np.eye(3), camera.matrix, size, cv2.CV_32FC1
-    )
-    columns, rows = np.rint(maps)
-    seen = (rows >= 0) & (rows < camera.height) & (columns >= 0) & (columns < camera.width)
-    return np.where(seen, rows, 0).astype(np.int16), np.where(seen, columns, 0).astype(np.int16), seen

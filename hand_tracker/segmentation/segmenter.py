@@ -9,7 +9,7 @@ import numpy as np
 from hand_tracker.arrays import Array
 from hand_tracker.camera import Camera
 from hand_tracker.clock import GRACE, FrameClock
-from hand_tracker.errors import HandTrackerError
+from hand_tracker.color import ColorView
 from hand_tracker.geometry import Vector, apply
 from hand_tracker.models.archive import model_folder
 from hand_tracker.segmentation.crop import REGION_RADIUS, Crop, crop_at, same_place
@@ -76,15 +76,18 @@ class Segmenter:
         self._compile()
 
     def update(
-        self, depth: Array, camera: Camera, stamp: float, color: Array | None = None, camera_motion: Array | None = None
+        self,
+        depth: Array,
+        camera: Camera,
+        stamp: float,
+        color: Array | ColorView | None = None,
+        camera_motion: Array | None = None,
     ) -> list[Region]:
         """This frame's regions, likeliest first. `camera_motion` (4, 4) takes the last frame's points to this one's."""
-        frame = DepthFrame(depth, camera, self._settings.min_distance, self._settings.max_distance + 4 * REGION_RADIUS)
-        if color is not None and (np.shape(color) != (camera.height, camera.width, 3) or color.dtype != np.uint8):
-            raise HandTrackerError(
-                f"the colour image is {color.dtype} {np.shape(color)}: "
-                f"give uint8 RGB of {camera.width}x{camera.height}, registered to the depth, or none"
-            )
+        settings = self._settings
+        farthest = settings.max_distance + 4 * REGION_RADIUS
+        frame = DepthFrame(depth, camera, settings.min_distance, farthest, settings.depth_unit)
+        view = color if color is None or isinstance(color, ColorView) else ColorView(color, camera)
         seconds = self._clock.step(stamp)
         if seconds is None:
             self._followed, self._reset_count, seconds = {}, self._reset_count + 1, 0.0
@@ -98,10 +101,14 @@ class Segmenter:
         crops = self._find(frame)
         ranked = [region_id for region_id, crop in crops.items() if self._settings.in_workspace(*crop.center)]
         if len(ranked) > 1:
-            ranked.sort(key=lambda region_id: self._rank(crops[region_id], camera, color))
+            ranked.sort(key=lambda region_id: self._rank(crops[region_id], view))
         del ranked[self._settings.hand_limit + _SPARE_REGIONS :]
         self._remember(crops, ranked)
         return [self._region(region_id, crops[region_id]) for region_id in ranked]
+
+    def reset(self) -> None:
+        """The next frame starts afresh, here and in the later stages."""
+        self._clock = FrameClock()
 
     def _region(self, region_id: int, crop: Crop) -> Region:
         return Region(region_id, self._reset_count, crop.depth_mm, crop.camera, np.array(crop.center), crop.odds)
@@ -145,12 +152,10 @@ class Segmenter:
             heir = min(lost, key=lambda i: lost[i].unlikeness(crop), default=0)
             crops[heir or next(self._ids)] = crop
 
-    def _rank(self, crop: Crop, camera: Camera, color: Array | None) -> float:
+    def _rank(self, crop: Crop, color: ColorView | None) -> float:
         skin = 0.0
-        if color is not None:
-            pixels = camera.project(crop.points[:: len(crop.points) // 64 + 1])
-            columns, rows = np.rint(pixels).astype(int).clip(0, (camera.width - 1, camera.height - 1)).T
-            skin = float(self._skin.probability(color[rows, columns]).mean())
+        if color and len(seen := color.at(crop.points[:: len(crop.points) // 64 + 1])):
+            skin = float(self._skin.probability(seen).mean())
         return crop.center[2] - _ODDS_FAVOUR * crop.odds - _SKIN_FAVOUR * skin
 
     def _remember(self, crops: dict[int, Crop], kept: list[int]) -> None:

@@ -65,3 +65,9 @@ def test_numbers_out_of_range(option, capsys):
     with pytest.raises(SystemExit, match="2"):
         main(["synth", "scene", option])
     assert "is out of range: give a value from" in capsys.readouterr().err
+
+
+def test_a_misspelled_option_names_the_nearest(capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(["track", "scene", "--out=tracks.csv", "--max_distanse=2"])
+    assert "did you mean --max-distance?" in capsys.readouterr().err

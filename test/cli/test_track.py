@@ -1,13 +1,17 @@
+import csv
 import json
 import subprocess
 import sys
+from collections import defaultdict
 
 import cv2
 import numpy as np
 import pytest
 from recordings.samples import CAMERA, labelled_frames, read_all, snapshot
+from rosbags.highlevel import AnyReader
 
 from hand_tracker import HandTracker
+from hand_tracker.outputs.topics import TOPICS
 from hand_tracker.recordings.bag_writer import write_bag
 from hand_tracker.recordings.folder_writer import write_folder
 from hand_tracker.synthesis.sequence import KINECT, generate_sequence
@@ -46,6 +50,41 @@ def test_gives_the_librarys_skeletons_and_a_video(succeed, tmp_path, scene, writ
     assert cv2.VideoCapture("tracks.mp4").get(cv2.CAP_PROP_FRAME_COUNT) == 10
 
 
+def test_csv_and_bags_hold_what_json_lines_do(succeed, tmp_path, scene):
+    write_bag("scene", scene, KINECT)
+    succeed("track", "scene", *(f"--out={name}" for name in ("tracks.jsonl", "tracks.csv", "tracks.mcap", "tracks")))
+    lines = read_tracks(tmp_path)
+    hands = [hand for line in lines for hand in line["hands"]]
+    with (tmp_path / "tracks.csv").open() as file:
+        rows = list(csv.DictReader(file))
+    for row, hand in zip(rows, hands, strict=True):
+        assert [float(row[f"index_tip_{axis}"]) for axis in "xyz"] == hand["joints"][8]
+        assert [float(row["palm_qw"]), float(row["little_dip_flexion"])] == [
+            hand["palm"]["orientation"][3],
+            hand["joint_angles"][20],
+        ]
+        assert (row["gesture"], row["number_sign"]) == (hand["gesture"] or "", str(hand["number_sign"] or ""))
+    for name in ("tracks.mcap", "tracks"):
+        with AnyReader([tmp_path / name]) as bag:
+            heard = defaultdict(list)
+            for connection, _, data in bag.messages():
+                heard[connection.topic.rpartition("/")[2]].append(bag.deserialize(data, connection.msgtype))
+        assert heard.keys() == {topic.lstrip("/") for topic in TOPICS}
+        assert [each.joints[8].z for each in heard["skeleton"]] == pytest.approx(
+            [hand["joints"][8][2] for hand in hands], abs=1e-6
+        )
+        assert [each.number_sign for each in heard["gestures"]] == [hand["number_sign"] or 0 for hand in hands]
+        assert [each.name for each in heard["events"]] == [e["name"] for line in lines for e in line.get("events", ())]
+        assert heard["tf"][0].transforms[0].header == heard["markers"][0].markers[0].header == heard["hands"][0].header
+
+
+def test_a_settings_file_counts_and_options_win_over_it(succeed, tmp_path, scene):
+    write_folder("scene", scene[:1], KINECT)
+    (tmp_path / "mine.yaml").write_text("max_distance: 0.2\ncamera: kinect\n")
+    assert "in 0 of 1" in succeed("track", "scene", "--out", "tracks.csv", "--config", "mine.yaml")
+    assert "in 1 of 1" in succeed("track", "scene", "--out", "tracks.csv", "--config", "mine.yaml", "--max-distance=1")
+
+
 def test_options_reach_the_reader_and_the_tracker(succeed, tmp_path, scene):
     write_folder("scene", scene, KINECT)
     succeed("track", "scene", "--out", "tracks.jsonl", "--rate", 10, "--max-distance", 0.2)
@@ -56,13 +95,15 @@ def test_options_reach_the_reader_and_the_tracker(succeed, tmp_path, scene):
     ("words", "message"),
     [
         (["missing"], "missing does not exist"),
-        (["noise", "--calibration", "missing.yaml"], "cannot read the calibration missing.yaml"),
+        (["noise", "--calibration", "missing.yaml"], "cannot read the calibration file missing.yaml"),
         (["noise", "--model", "missing"], "missing"),
         (["noise", "--skin-model", "noise/labels.jsonl"], "is damaged"),
         (["noise", "--method", "magic"], "choose one of"),
         (["noise", "--max-hands", "0"], "max_hands is 0"),
         (["noise", "--video", "tracks.gif"], "end its name in .mp4 or .avi"),
         (["noise", "--out", "noise/camera_info.yaml"], "end its name in .jsonl"),
+        (["noise", "--out", "noise"], "is part of the input"),
+        (["noise", "--out", "noise/depth"], "already holds data"),
         (["noise", "--out", "noise/labels.jsonl"], "is part of the input"),
     ],
 )

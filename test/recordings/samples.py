@@ -1,10 +1,16 @@
 """Tiny recordings of seeded noise, for tests of formats."""
 
+import struct
+from itertools import groupby
+
+import cv2
 import numpy as np
 from rosbags.rosbag2 import CompressionFormat, CompressionMode, StoragePlugin, Writer
+from scipy.spatial.transform import Rotation
 
 from hand_tracker.camera import Camera
-from hand_tracker.recordings.bag import TYPES
+from hand_tracker.outputs.messages import xyz
+from hand_tracker.recordings.bag_types import MESSAGES, TYPES
 from hand_tracker.recordings.bag_writer import header_message, image_message, info_message
 from hand_tracker.recordings.source import open_source
 from hand_tracker.synthesis.frame import LabelledFrame
@@ -60,3 +66,50 @@ def read_all(path, **options):
 def snapshot(folder):
     """Everything under a folder, to show that a failure changed nothing."""
     return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+def rvl(values):
+    """Wilson's codec, written the slow and obvious way."""
+    nibbles, previous, pixels = [], 0, values.ravel().tolist()
+
+    def put(number):
+        while number > 7:
+            nibbles.append(number & 7 | 8)
+            number >>= 3
+        nibbles.append(number)
+
+    runs = [list(run) for _, run in groupby(pixels, bool)]
+    runs = [[]] * bool(pixels[0]) + runs + [[]] * (not pixels[-1])
+    for zeros, readings in zip(runs[::2], runs[1::2], strict=True):
+        put(len(zeros))
+        put(len(readings))
+        for reading in readings:
+            step, previous = reading - previous, reading
+            put(2 * step if step >= 0 else -2 * step - 1)
+    digits = "".join(f"{nibble:x}" for nibble in nibbles + [0] * (-len(nibbles) % 8))
+    words = np.frombuffer(bytes.fromhex(digits), ">u4").astype("<u4")
+    return struct.pack("<II", *values.shape[::-1]) + words.tobytes()
+
+
+def compressed_message(header, data, message_format):
+    return MESSAGES.CompressedImage(header=header, format=message_format, data=np.frombuffer(data, np.uint8))
+
+
+def compressed_depth(header, depth, codec):
+    """As compressed_depth_image_transport does by default. An empty `codec` is Humble's PNG."""
+    a, b, encoding = 0.0, 0.0, "16UC1"
+    if depth.dtype.kind == "f":
+        a, encoding = 100.0 * 101, "32FC1"
+        b = 1 - a / 10
+        depth = np.where((depth > 0) & (depth < 10), a / np.fmax(depth, 0.2) + b, 0).astype(np.uint16)
+    payload = rvl(depth) if codec == "rvl" else cv2.imencode(".png", depth)[1].tobytes()
+    return compressed_message(header, struct.pack("<iff", 0, a, b) + payload, f"{encoding}; compressedDepth {codec}")
+
+
+def tf_message(parent, child, position, stamp=0.0, rotation_vector=(0, 0, 0)):
+    x, y, z, w = Rotation.from_rotvec(rotation_vector).as_quat()
+    transform = MESSAGES.Transform(
+        translation=xyz(MESSAGES.Vector3, np.array(position, float)), rotation=MESSAGES.Quaternion(x=x, y=y, z=z, w=w)
+    )
+    link = MESSAGES.TransformStamped(header=header_message(stamp, parent), child_frame_id=child, transform=transform)
+    return MESSAGES.TFMessage(transforms=[link])

@@ -26,16 +26,6 @@ def test_storage_formats(tmp_path, storage, compression):
     assert (frame.stamp, frame.camera, frame.depth[0, 0], frame.color.shape) == (5.0, CAMERA, 500, (48, 64, 3))
 
 
-@pytest.mark.parametrize(("storage", "name"), [(StoragePlugin.MCAP, "bag.mcap"), (StoragePlugin.SQLITE3, "bag.db3")])
-def test_a_lone_file_is_read_and_a_cut_off_one_is_refused(tmp_path, storage, name):
-    path = record(tmp_path / "bag", PLAIN, storage) / name
-    assert len(read_all(path)) == 1
-    path.write_bytes(path.read_bytes()[:9000])
-    for source in (path, path.parent):
-        with pytest.raises(HandTrackerError, match=r"cannot read the bag .* complete ROS 2 bag"):
-            read_all(source)
-
-
 def test_memory_does_not_grow_with_the_bag(tmp_path):
     path = record(tmp_path / "bag", PLAIN * 1500)
     tracemalloc.start()
@@ -117,7 +107,7 @@ def test_distortion_applies_to_raw_topics_whether_from_the_bag_or_a_file(read, t
         (PLAIN, {"topics": Topics(depth="/dpeth")}, f"no depth topic /dpeth: give --depth-topic one of .*{DEPTH}"),
         (PLAIN, {"topics": Topics(info="/info")}, f"give --info-topic one of {INFO}"),
         (PLAIN, {"topics": Topics(depth=COLOR)}, "encoding is 'rgb8'"),
-        (PLAIN, {"topics": Topics(color=DEPTH)}, "is not colour registered to the depth"),
+        (PLAIN, {"topics": Topics(color=DEPTH)}, "is not colour: name a topic"),
         (PLAIN, {"rate": 15}, "leave --rate out"),
         ([(INFO, camera_message(replace(CAMERA, width=32))), PLAIN[2]], {}, "calibration is for 32x48"),
     ],

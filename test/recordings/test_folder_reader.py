@@ -84,7 +84,7 @@ def test_what_is_not_a_recording(folder, tmp_path):
         ("missing", "does not exist"),
         ("empty", "has no images"),
         ("scene/depth", "is not a recording: give a folder that holds depth/"),
-        ("old.bag", "is a ROS 1 bag: convert it"),
+        ("old.bag", "cannot read the bag"),
     ]:
         with pytest.raises(HandTrackerError, match=message):
             read_all(tmp_path / name)

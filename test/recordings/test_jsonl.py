@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from hand_tracker import Hand, HandTrackerError
+from hand_tracker import Event, Gesture, Hand, HandTrackerError
 from hand_tracker.recordings.jsonl import tracks_line
 
 QUARTER_TURN_ABOUT_Z = np.array([[0, -1, 0, 0.1], [1, 0, 0, 0.2], [0, 0, 1, 0.5], [0, 0, 0, 1]])
@@ -19,6 +19,7 @@ HAND = Hand(
     linear_velocity=np.array([1.0, 0, 0]),
     angular_velocity=np.array([0, 2.0, 0]),
     joint_angles=np.empty(0),
+    gesture=Gesture("point", 1, 0.25, 0.5, (False, np.True_, False, False, False)),
 )
 
 
@@ -38,8 +39,20 @@ def test_a_hand():
             "palm": {"position": [0.1, 0.2, 0.5], "orientation": [0, 0, 0.707107, 0.707107]},
             "palm_velocity": {"linear": [1, 0, 0], "angular": [0, 2, 0]},
             "joint_angles": [],
-            "number_sign": None,
+            "gesture": "point",
+            "number_sign": 1,
+            "pinch": 0.25,
+            "grab": 0.5,
+            "straight": [False, True, False, False, False],
+            "ray": {"origin": [0, 0, 0], "direction": [0, 0, 1]},
         }
+    ]
+
+
+def test_events_are_on_the_line_of_their_frame():
+    line = tracks_line(0, 0.0, [], [Event(3, "left", "number", "7", False, np.ones(3), lost=True)])
+    assert json.loads(line)["events"] == [
+        {"id": 3, "side": "left", "kind": "number", "name": "7", "started": False, "lost": True, "position": [1, 1, 1]}
     ]
 
 

@@ -7,7 +7,8 @@ import pytest
 from recordings.samples import CAMERA, camera_message
 
 from hand_tracker import HandTrackerError
-from hand_tracker.recordings.messages import camera_from_info, color_from_image, depth_from_image, is_rectified, seconds
+from hand_tracker.recordings.messages import camera_from_info, color_from_image, depth_from_image, seconds
+from hand_tracker.recordings.topic_names import is_rectified
 
 DEPTH = np.arange(300, 312).reshape(3, 4)
 RGB = np.arange(36, dtype=np.uint8).reshape(3, 4, 3)
@@ -57,7 +58,7 @@ def test_wrong_encodings_name_the_right_ones():
 
 @pytest.mark.parametrize("changes", [{"data": b""}, {"data": bytes(23)}, {"step": 7}, {"width": 0}, {"height": 0}])
 def test_sizes_that_disagree_are_refused(changes):
-    with pytest.raises(HandTrackerError, match="bytes of data: check the driver"):
+    with pytest.raises(HandTrackerError, match=r"check the driver|each side must be 1 to 4096"):
         depth_from_image(image(DEPTH.astype("u2"), "16UC1", **changes))
 
 

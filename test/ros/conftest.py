@@ -2,13 +2,14 @@
 
 import platform
 import sys
+from dataclasses import replace
 
 import pytest
 
 from hand_tracker.errors import HandTrackerError
 from hand_tracker.ros import require_ros
 
-WORK_WITHOUT_ROS = {"test_cameras.py", "test_frame_rate.py", "test_parameters.py", "test_selection.py"}
+WORK_WITHOUT_ROS = {"test_cameras.py", "test_frame_rate.py", "test_parameters.py", "test_config.py", "test_health.py"}
 
 
 class NeedsRos(pytest.Module):
@@ -34,10 +35,25 @@ def rig():
         print(started.log)
 
 
+@pytest.fixture(scope="module")
+def shared_rig():
+    """For tests that share node processes."""
+    from hand_tracker.ros.rig import Rig
+
+    with Rig() as started:
+        yield started
+        print(started.log)
+
+
 @pytest.fixture(scope="session")
-def scene():
-    """A second of a right hand, as depth-only frames."""
+def color_scene():
+    """A second of a right hand."""
     from hand_tracker.recordings.frame import Frame
     from hand_tracker.synthesis.sequence import KINECT, generate_sequence
 
-    return [Frame(frame.stamp, frame.depth_mm, KINECT) for frame in generate_sequence(30)]
+    return [Frame(frame.stamp, frame.depth_mm, KINECT, frame.color) for frame in generate_sequence(30)]
+
+
+@pytest.fixture(scope="session")
+def scene(color_scene):
+    return [replace(frame, color=None) for frame in color_scene]

@@ -3,23 +3,28 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from outputs.samples import make_hand
 from rclpy.serialization import deserialize_message, serialize_message
-from ros.support import make_hand
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from std_msgs.msg import Header
 
 from hand_tracker.anatomy.joints import JOINT_NAMES
 from hand_tracker.camera import Camera
 from hand_tracker.errors import HandTrackerError
+from hand_tracker.gestures.gesture import Event, Gesture
 from hand_tracker.msg import HandProposals, HandRegion, HandSkeleton
+from hand_tracker.outputs.messages import event_message, gesture_message, skeleton_message
 from hand_tracker.pose.proposals import Proposals
 from hand_tracker.ros.internal_messages import proposals_from_message, proposals_to_message
-from hand_tracker.ros.skeletons import hand_from_message, hand_to_message, is_publishable
+from hand_tracker.ros.message_types import ROS_TYPES
+from hand_tracker.ros.skeletons import event_from_message, gesture_from_message, hand_from_message, is_publishable
 from hand_tracker.segmentation.region import Region
 
 TYPE_HASHES = {
     "HandSkeleton": "RIHS01_d7c9243874342991392daf20cf2b08be29edefeeb59fd68730f36b1b56798d2c",
     "HandSkeletonArray": "RIHS01_90c3ea7cbf825cfc026f1ec341c334918c11805af13a1138bb70e9f37da9f135",
+    "HandGesture": "RIHS01_e9dd75afd1f547b8461f0e3b2e05fbf8812f5ba05a61aa599466abcabe869f49",
+    "HandEvent": "RIHS01_15e1f6e0dc97448eccc1585e48f36742a2dd46216e43c4524685e207fb1aea67",
 }
 
 
@@ -75,15 +80,31 @@ def test_a_truncated_crop_is_bad_input(proposals):
 
 @pytest.mark.parametrize("hand", [make_hand(4, "left"), replace(make_hand(), joint_angles=np.empty(0))])
 def test_a_hand_crosses_whole(hand):
-    received = hand_from_message(over_the_wire(hand_to_message(hand, Header())))
+    received = hand_from_message(over_the_wire(skeleton_message(ROS_TYPES, Header(), hand)))
     assert received.side == hand.side
-    for name in vars(hand).keys() - {"side"}:
+    for name in vars(hand).keys() - {"side", "gesture"}:
         np.testing.assert_allclose(getattr(received, name), getattr(hand, name), atol=1e-6)
+
+
+@pytest.mark.parametrize("gesture", [make_hand().gesture, Gesture()])
+def test_a_gesture_crosses_whole(gesture):
+    message = gesture_message(ROS_TYPES, Header(), replace(make_hand(4, "left"), gesture=gesture))
+    assert (message.id, message.side) == (4, message.SIDE_LEFT)
+    assert_identical(gesture_from_message(over_the_wire(message)), gesture)
+
+
+def test_an_event_crosses_whole():
+    event = Event(4, "right", "grab", "grab", False, np.array([0.1, 0.2, 0.3]), lost=True)
+    message = event_message(ROS_TYPES, Header(), event)
+    assert (message.kind, message.side) == (message.KIND_GRAB, message.SIDE_RIGHT)
+    assert_identical(event_from_message(over_the_wire(message)), event)
 
 
 def test_the_palm_quaternion_turns_palm_axes_into_the_camera_frame():
     quarter_turn_about_z = np.array([[0.0, -1, 0, 0], [1, 0, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]])
-    turn = hand_to_message(replace(make_hand(), palm_to_camera=quarter_turn_about_z), Header()).palm.orientation
+    turn = skeleton_message(
+        ROS_TYPES, Header(), replace(make_hand(), palm_to_camera=quarter_turn_about_z)
+    ).palm.orientation
     assert (turn.x, turn.y, turn.z * turn.w) == pytest.approx((0, 0, 0.5))
 
 
@@ -93,6 +114,7 @@ def test_the_palm_quaternion_turns_palm_axes_into_the_camera_frame():
         {"confidence": np.nan},
         {"joints": np.full((21, 3), np.nan)},
         {"linear_velocity": np.array([0, np.inf, 0])},
+        {"gesture": Gesture(pinch=np.nan)},
         {"palm_to_camera": np.zeros((4, 4))},
     ],
 )

@@ -9,10 +9,10 @@ from visualization_msgs.msg import Marker, MarkerArray
 
 from hand_tracker.msg import HandSkeleton
 from hand_tracker.pipeline import HandTracker
-from hand_tracker.recordings.bag_writer import FRAME_ID, write_bag
+from hand_tracker.recordings.bag_writer import frame_messages, write_bag
+from hand_tracker.recordings.frame import FRAME_ID
 from hand_tracker.recordings.messages import seconds
 from hand_tracker.recordings.source import open_source
-from hand_tracker.ros.player import frame_messages
 from hand_tracker.ros.rig import TOGETHER
 from hand_tracker.ros.skeletons import hand_from_message
 from hand_tracker.synthesis.sequence import KINECT, generate_sequence
@@ -75,11 +75,11 @@ def are_deleted(markers):
 def test_a_lost_hand_leaves_every_topic_and_the_next_one_waits_half_a_second(rig, scene):
     skeletons, markers = start_with_a_hand(rig, scene)
     nothing = replace(scene[0], depth=np.zeros_like(scene[0].depth))
-    while_gone = [rig.player.track(frame) for frame in restamped([nothing] * 8, 1.0)]
+    while_gone = [rig.player.track(frame) for frame in restamped([nothing] * 12, 1.0)]
     assert not while_gone[-1].hands
     rig.player.wait_for(lambda: are_deleted(markers), "the markers to be deleted")
 
-    back = restamped(scene, 1.0 + 8 / 30)
+    back = restamped(scene, 1.0 + 12 / 30)
     (returned,) = [rig.player.track(frame) for frame in back][-1].hands
     wait_until_passed_on(rig.player, skeletons, back[-1].stamp)
     assert skeletons[-1] == returned

@@ -18,7 +18,9 @@ def test_the_config_file_holds_every_default():
 def test_the_manual_lists_each_nodes_parameters(stage):
     section = (ROOT / "docs/nodes.md").read_text().split(f"\n## {stage}_node\n")[1].split("\n## ")[0]
     for name, parameter in PARAMETERS.items():
-        assert (f"| `{name}` |" in section) == (stage in parameter.stages), name
+        assert (f"| `{name}` |" in section.partition("| Parameter |")[2].partition("\n\n")[0]) == (
+            stage in parameter.stages
+        ), name
 
 
 def test_assignments_take_their_parameters_types():
@@ -29,7 +31,7 @@ def test_assignments_take_their_parameters_types():
 @pytest.mark.parametrize(
     ("assignment", "message"),
     [
-        ("camra:=kinect", "write NAME:=VALUE with camera, "),
+        ("camra:=kinect", "no setting 'camra': did you mean camera\\?"),
         ("camera", "sets no parameter"),
         ("max_hands:=1.5", "give a value of type int"),
         ("use_color:=maybe", "give a value of type bool"),

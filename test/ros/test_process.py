@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 from rcl_interfaces.srv import DescribeParameters, GetParameters
-from ros.support import DEPTH_ONLY
+from ros.support import DEPTH_ONLY, call
 
 from hand_tracker.cli.main import main
+from hand_tracker.recordings.bag_writer import frame_messages
 from hand_tracker.ros.parameters import PARAMETERS, READY
-from hand_tracker.ros.player import frame_messages
 from hand_tracker.ros.rig import SEPARATE, TOGETHER
 
 CONFIG = Path(__file__).parents[2] / "config/hand_tracker.yaml"
@@ -27,17 +27,9 @@ def test_a_signal_in_mid_stream_exits_cleanly(rig, scene, groups, stop_signal):
     assert all(re.match(r"\[(INFO|WARN)\]", line) for line in rig.log.splitlines())
 
 
-def call(player, service_type, name, **request):
-    client = player.create_client(service_type, name)
-    player.wait_for(client.service_is_ready, name)
-    response = client.call_async(service_type.Request(**request))
-    player.wait_for(response.done, name)
-    return response.result()
-
-
 def test_default_topics_and_described_parameters_from_a_config_file(rig, tmp_path):
     config = tmp_path / "mine.yaml"
-    config.write_text(CONFIG.read_text().replace("max_hands: 1", "max_hands: 2").replace(": 1.5", ": 2"))
+    config.write_text(CONFIG.read_text().replace("max_hands: 2", "max_hands: 3").replace(": 1.5", ": 2"))
     rig.spawn("--config", str(config), "side:=left")
     player = rig.player
     outputs = [f"/hand_tracker/{topic}" for topic in ("skeleton", "hands", "markers")]
@@ -45,7 +37,7 @@ def test_default_topics_and_described_parameters_from_a_config_file(rig, tmp_pat
 
     node, names = "/hand_tracker/tracking_node", ["max_hands", "side"]
     hands, side = call(player, GetParameters, f"{node}/get_parameters", names=names).values
-    assert (hands.integer_value, side.string_value) == (2, "left")
+    assert (hands.integer_value, side.string_value) == (3, "left")
     described = call(player, DescribeParameters, f"{node}/describe_parameters", names=names).descriptors
     assert [(d.description, d.additional_constraints, d.read_only) for d in described] == [
         (PARAMETERS[name].description, PARAMETERS[name].constraints, True) for name in names
@@ -56,6 +48,7 @@ def test_default_topics_and_described_parameters_from_a_config_file(rig, tmp_pat
     ("arguments", "message"),
     [
         (["camera:=kinnect"], "camera is 'kinnect': choose one of default, kinect"),
+        (["--ros-args", "-p", "max_hand:=1"], "did you mean max_hands?"),
         (["max_hands:=9"], "max_hands is 9: give a value from 1 to 4"),
         (["depth_topic:=/my camera"], "'/my camera' is not a topic name"),
         (["--ros-args", "-p", "use_color:=3"], "use_color is 3: give a value of type bool"),

@@ -1,8 +1,9 @@
-"""Which hand the `skeleton` topic carries."""
+"""Which hand a topic or a TF frame follows."""
 
 import math
 from collections.abc import Sequence
 
+from hand_tracker.clock import UNSTAMPED_STEP
 from hand_tracker.hand import Hand
 
 HANDOVER_SECONDS = 0.5
@@ -22,6 +23,8 @@ class HandSelector:
         if stamp < self._stamp and self._seen_at > -math.inf:
             # The tracks have started afresh, so the same id need not be the same hand.
             self._chosen_id, self._seen_at = None, stamp
+        elif stamp == self._stamp:  # a driver that does not stamp its frames
+            self._seen_at -= UNSTAMPED_STEP
         self._stamp = stamp
         eligible = {hand.id: index for index, hand in enumerate(hands) if self._side in ("any", hand.side)}
         if self._chosen_id not in eligible:

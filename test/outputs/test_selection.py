@@ -1,6 +1,6 @@
-from ros.support import make_hand
+from outputs.samples import make_hand
 
-from hand_tracker.ros.selection import HandSelector
+from hand_tracker.outputs.selection import HandSelector
 
 RIGHT, LEFT = make_hand(1, "right"), make_hand(2, "left")
 
@@ -31,3 +31,9 @@ def test_ignores_the_other_side_and_lets_go_of_a_hand_that_turns_out_to_be_on_it
 
 def test_pauses_when_time_jumps_back_even_if_the_id_is_the_same():
     assert chosen_ids("any", [(9.0, [RIGHT]), (0.0, [RIGHT]), (0.4, [RIGHT]), (0.5, [RIGHT])]) == [1, None, None, 1]
+
+
+def test_the_pause_also_ends_when_frames_are_not_stamped():
+    ids = chosen_ids("any", [(0.0, [RIGHT])] + [(0.0, [LEFT])] * 20)
+    assert ids[:15] == [1] + [None] * 14
+    assert ids[-1] == 2

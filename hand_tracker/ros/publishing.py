@@ -1,8 +1,12 @@
-"""Publishing on a machine that is too busy."""
+"""Publishing."""
 
 from typing import Any
 
 from rclpy.impl.implementation_singleton import rclpy_implementation
+from rclpy.qos import DurabilityPolicy, QoSProfile
+
+LATCHED = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+"""As on /tf_static: a late subscriber gets what was sent before."""
 
 
 def try_publish(publisher: Any, message: Any) -> bool:

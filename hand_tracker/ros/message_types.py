@@ -1,0 +1,19 @@
+"""rclpy's message classes under their short names, for `hand_tracker.outputs`."""
+
+from types import SimpleNamespace
+
+from builtin_interfaces.msg import Duration
+from geometry_msgs.msg import Point, Pose, PoseStamped, Quaternion, Transform, TransformStamped, Twist, Vector3
+from sensor_msgs.msg import JointState
+from std_msgs.msg import ColorRGBA, Header
+from tf2_msgs.msg import TFMessage
+from visualization_msgs.msg import Marker, MarkerArray
+
+from hand_tracker.msg import HandEvent, HandGesture, HandSkeleton, HandSkeletonArray
+
+_CLASSES = (
+    *(ColorRGBA, Duration, Header, JointState, Marker, MarkerArray, TFMessage),
+    *(Point, Pose, PoseStamped, Quaternion, Transform, TransformStamped, Twist, Vector3),
+    *(HandEvent, HandGesture, HandSkeleton, HandSkeletonArray),
+)
+ROS_TYPES = SimpleNamespace(**{each.__name__: each for each in _CLASSES})

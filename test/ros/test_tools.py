@@ -1,0 +1,84 @@
+"""`hand-tracker doctor` on a live graph, and `hand-tracker play`."""
+
+import os
+import subprocess
+
+import pytest
+from ros.support import DEPTH_ONLY, record, stream_until
+from rosgraph_msgs.msg import Clock
+
+from hand_tracker.recordings.bag_writer import COLOR_TOPIC, DEPTH_TOPIC, INFO_TOPIC, write_bag
+from hand_tracker.recordings.folder_writer import write_folder
+from hand_tracker.recordings.messages import seconds
+from hand_tracker.ros import dds
+from hand_tracker.ros.doctor import transport_findings
+from hand_tracker.ros.rig import COMMAND, TOGETHER
+from hand_tracker.synthesis.sequence import KINECT, generate_sequence
+
+
+@pytest.fixture(scope="module")
+def rig(shared_rig):
+    shared_rig.start(TOGETHER)
+    return shared_rig
+
+
+def test_doctor_passes_a_working_camera_and_explains_a_wrong_topic(rig, scene, tmp_path):
+    rig.player.start_camera(DEPTH_ONLY)
+    doctors = [
+        subprocess.Popen(
+            [*COMMAND, "doctor", word, *rig.ros_arguments], stdout=subprocess.PIPE, text=True, cwd=tmp_path
+        )
+        for word in ("camera_namespace:=camera", "depth_topic:=/nowhere")
+    ]
+    stream_until(rig, scene, lambda _: None not in [doctor.poll() for doctor in doctors])
+    rig.player.stop_camera()
+    working, wrong = (doctor.communicate()[0] for doctor in doctors)
+    assert [doctor.returncode for doctor in doctors] == [0, 1], working
+    assert f"ok      depth on {rig.namespace}{DEPTH_TOPIC}: 640x480" in working
+    assert "all three nodes are running" in working
+    assert "problem no depth on /nowhere" in wrong
+    assert f"{rig.namespace}{DEPTH_TOPIC}" in wrong
+
+
+@pytest.mark.parametrize(
+    ("best_effort", "size", "level"), [(True, 212992, "problem"), (False, 212992, "note"), (True, 2**22, "ok")]
+)
+def test_doctor_judges_the_kernels_receive_buffer(best_effort, size, level):
+    finding = transport_findings(best_effort, size)[-1]
+    assert finding.level == level
+    assert ("sysctl -w net.core.rmem_max" in finding.text) == (level != "ok")
+
+
+@pytest.mark.parametrize("name", ["FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE", "in a file", None])
+def test_the_users_own_dds_profile_is_never_overridden(monkeypatch, tmp_path, name):
+    monkeypatch.chdir(tmp_path)
+    own = {name: "mine.xml"} if name and name.isupper() else {}
+    monkeypatch.setattr(os, "environ", dict(own))
+    if name == "in a file":
+        (tmp_path / "DEFAULT_FASTRTPS_PROFILES.xml").touch()
+    dds.use_large_image_profile()
+    assert list(os.environ.values()) == (list(own.values()) if name else [str(dds.PROFILE)])
+
+
+def play(rig, *words):
+    rules = (f"{topic}:={rig.namespace}{topic}" for topic in (DEPTH_TOPIC, INFO_TOPIC, COLOR_TOPIC))
+    remappings = (word for rule in rules for word in ("-r", rule))
+    return rig.spawn(*map(str, words), *rig.ros_arguments, *remappings, program=(*COMMAND, "play"))
+
+
+def test_a_played_folder_reaches_its_last_frame_and_ends(rig, tmp_path):
+    write_folder(tmp_path, generate_sequence(10), KINECT)
+    rig.processes.remove(process := play(rig, tmp_path, "--rate", 9))
+    rig.player.wait_for(lambda: 1.0 in rig.player.arrivals, "the last frame")
+    assert rig.player.arrivals[1.0][1].hands
+    assert process.wait(timeout=60) == 0
+
+
+def test_a_looped_bag_starts_new_tracks_and_drives_the_clock(rig, tmp_path):
+    write_bag(tmp_path, generate_sequence(10), KINECT)
+    received, ticks = rig.player.received, record(rig.player, Clock, "clock")
+    received.clear()
+    process = play(rig, tmp_path, "--loop", "--clock", "--speed", 0.5)
+    rig.player.wait_for(lambda: ticks and len({hand.id for each in received for hand in each.hands}) > 2, "three laps")
+    rig.kill(process)
+    assert max(seconds(tick.clock) for tick in ticks) == pytest.approx(0.3, abs=0.04)
