@@ -70,14 +70,16 @@ def turn_in_place(frame: Array, axis: int, angle: float) -> None:
         frame[i, first], frame[i, second] = cos * a + sin * b, cos * b - sin * a
 
 
-@kernel
-def euler_zyx(about_z: float, about_y: float, about_x: float) -> Array:
-    """Rz · Ry · Rx, (3, 3)."""
+def turned_zyx(about_z: float, about_y: float, about_x: float) -> Array:
+    """Rz · Ry · Rx, (3, 3). Not compiled, so that constants cost no time on import; `euler_zyx` is."""
     frame = np.eye(3)
     turn_in_place(frame, 2, about_z)
     turn_in_place(frame, 1, about_y)
     turn_in_place(frame, 0, about_x)
     return frame
+
+
+euler_zyx = kernel(turned_zyx)
 
 
 @helper

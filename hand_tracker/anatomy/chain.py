@@ -12,7 +12,7 @@ import numpy as np
 from hand_tracker.anatomy.joints import JOINT_COUNT, JOINT_NAMES
 from hand_tracker.arrays import Array
 from hand_tracker.compiled import kernel
-from hand_tracker.geometry import rotate, squared_distance, turn_in_place
+from hand_tracker.geometry import rotate, squared_distance, turn_in_place, turned_zyx
 
 FLEXION, SPREAD = 1, 2  # the axis of a bone's frame that each turns about
 
@@ -43,6 +43,7 @@ UPPER_LIMITS = np.radians([angle[3] for angle in _ANGLES])
 # Each digit's first bone at zero angles, as turns about the palm's z, y and x. The turns about x make the
 # fingers converge as they close, and make the thumb flex across the palm.
 _DIGIT_TURNS = np.radians([[42, 12, -62], [0, 0, -7], [0, 0, -2], [0, 0, 3], [0, 0, 9]])
+DIGIT_FRAMES = np.array([turned_zyx(*turns) for turns in _DIGIT_TURNS])
 
 
 @kernel
@@ -57,9 +58,8 @@ def pose_chain(shape: Array, angles: Array) -> tuple[Array, Array, Array]:
     for joint in range(JOINT_COUNT):
         frame = frames[joint]
         if joint == 0 or joint % 4 == 1:
-            frame[0, 0] = frame[1, 1] = frame[2, 2] = 1.0
-            for turn in range(3 if joint else 0):
-                turn_in_place(frame, 2 - turn, _DIGIT_TURNS[joint // 4, turn])
+            for i in range(9):
+                frame[i // 3, i % 3] = DIGIT_FRAMES[joint // 4, i // 3, i % 3] if joint else i % 4 == 0
         else:
             length = math.sqrt(squared_distance(shape[joint], shape[joint - 1]))
             bone = rotate(frames[joint - 1], length, 0.0, 0.0)
@@ -88,9 +88,7 @@ def hand_length(shape: Array) -> float:
 def _average_shape() -> Array:
     bases = np.array([[-22, 20, -3], [42, 23, -4], [43, 0, 0], [37, -21, 0], [29, -37, -4]])
     lengths = np.array([[41, 38, 29], [38, 23, 26], [43, 27, 26], [39, 24, 26], [30, 16, 20]])
-    yaw, pitch, _ = _DIGIT_TURNS.T
-    directions = np.c_[np.cos(yaw) * np.cos(pitch), np.sin(yaw) * np.cos(pitch), -np.sin(pitch)]
-    digits = bases[:, None] + np.c_[np.zeros(5), lengths.cumsum(axis=1)][..., None] * directions[:, None]
+    digits = bases[:, None] + np.c_[np.zeros(5), lengths.cumsum(axis=1)][..., None] * DIGIT_FRAMES[:, None, :, 0]
     shape: Array = np.vstack([(-43, 0, 0), digits.reshape(-1, 3)]) / 1000
     return shape
 

@@ -15,48 +15,60 @@ PARAMETERS = 6 + ANGLE_COUNT
 
 _DAMPING = 3e-5  # m² per rad²: keeps a step short along an angle that no target constrains
 
-_FIRST_ANGLES = np.array([np.searchsorted(ANGLE_JOINTS, joint - (joint - 1) % 4) for joint in range(JOINT_COUNT)])
-_LAST_ANGLES = np.searchsorted(ANGLE_JOINTS, np.arange(JOINT_COUNT))
-"""The angles from a joint's first up to its last (excluded) are those that move it."""
-
-
-@kernel
-def add_residual(
-    normal: Array,
-    gradient: Array,
-    joints: Array,
-    axes: Array,
-    joint: int,
-    at: Vector,
-    direction: Vector,
-    miss: float,
-    weight: float,
-) -> None:
-    """Add to the normal equations that a point should move by `miss` along `direction`, all in the palm frame.
-
-    The point `at` is fixed to the bone that ends at `joint`. `joints` and `axes` are from `pose_chain`.
-    """
-    torque = cross(at, direction)
-    rigid = (direction[0], direction[1], direction[2], torque[0], torque[1], torque[2])
-    for i in range(6):
-        gradient[i] += weight * rigid[i] * miss
-        for j in range(i + 1):
-            normal[i, j] += weight * rigid[i] * rigid[j]
-    for angle in range(_FIRST_ANGLES[joint], _LAST_ANGLES[joint]):
-        slope = weight * _slope(joints, axes, angle, at, direction)
-        gradient[6 + angle] += slope * miss
-        for j in range(6):
-            normal[6 + angle, j] += slope * rigid[j]
-        for other in range(_FIRST_ANGLES[joint], angle + 1):
-            normal[6 + angle, 6 + other] += slope * _slope(joints, axes, other, at, direction)
+_FIRST_ANGLES = np.searchsorted(ANGLE_JOINTS, ANGLE_JOINTS - (ANGLE_JOINTS - 1) % 4)
+"""For each angle, its digit's first."""
 
 
 @helper
-def _slope(joints: Array, axes: Array, angle: int, at: Vector, direction: Vector) -> float:
-    """How fast a point moves along `direction` as an angle turns."""
-    pivot = ANGLE_JOINTS[angle]
-    torque = cross((at[0] - joints[pivot, 0], at[1] - joints[pivot, 1], at[2] - joints[pivot, 2]), direction)
-    return float(axes[angle, 0] * torque[0] + axes[angle, 1] * torque[1] + axes[angle, 2] * torque[2])
+def no_loads() -> Array:
+    """For each bone, named by the joint that it ends at: the normal equations (6, 7) of moving it as a free body.
+
+    A residual touches only its own bone's, and `normal_equations` carries them down the chain once for all.
+    """
+    return np.zeros((JOINT_COUNT, 6, 7))
+
+
+@helper
+def add_residual(loads: Array, joint: int, at: Vector, direction: Vector, miss: float, weight: float) -> None:
+    """Ask that the point `at`, on the bone that ends at `joint`, move by `miss` along `direction`; in the palm frame."""
+    row = (*direction, *cross(at, direction), miss)
+    for i in range(6):
+        for j in range(7):
+            loads[joint, i, j] += weight * row[i] * row[j]
+
+
+@helper
+def add_target(loads: Array, joint: int, at: Vector, target: Vector, weight: float) -> None:
+    """Ask that the point `at` move to `target`."""
+    add_residual(loads, joint, at, (1.0, 0.0, 0.0), target[0] - at[0], weight)
+    add_residual(loads, joint, at, (0.0, 1.0, 0.0), target[1] - at[1], weight)
+    add_residual(loads, joint, at, (0.0, 0.0, 1.0), target[2] - at[2], weight)
+
+
+@kernel
+def normal_equations(loads: Array, joints: Array, axes: Array) -> tuple[Array, Array]:
+    """(27, 27; lower triangle) and (27,), from `pose_chain`'s joints and axes. Uses up `loads`."""
+    normal, gradient, twists = np.zeros((PARAMETERS, PARAMETERS)), np.zeros(PARAMETERS), np.empty((ANGLE_COUNT, 6))
+    for joint in range(JOINT_COUNT - 1, 0, -1):  # a bone bears all that lies beyond it
+        for i in range(6):
+            for j in range(7):
+                loads[0 if joint % 4 == 1 else joint - 1, i, j] += loads[joint, i, j]
+    for i in range(6):
+        gradient[i] = loads[0, i, 6]
+        for j in range(i + 1):
+            normal[i, j] = loads[0, i, j]
+    for angle in range(ANGLE_COUNT):
+        pivot, axis = ANGLE_JOINTS[angle], (axes[angle, 0], axes[angle, 1], axes[angle, 2])
+        twist = (*cross((joints[pivot, 0], joints[pivot, 1], joints[pivot, 2]), axis), *axis)
+        for i in range(6):
+            twists[angle, i] = twist[i]
+            gradient[6 + angle] += twist[i] * loads[pivot + 1, i, 6]
+            for j in range(6):
+                normal[6 + angle, j] += twist[i] * loads[pivot + 1, i, j]
+        for other in range(_FIRST_ANGLES[angle], angle + 1):
+            for j in range(6):
+                normal[6 + angle, 6 + other] += normal[6 + angle, j] * twists[other, j]
+    return normal, gradient
 
 
 @helper
@@ -78,8 +90,11 @@ def _solve_in_place(matrix: Array, vector: Array) -> None:
 
 
 @kernel
-def take_step(normal: Array, gradient: Array, palm: Array, angles: Array) -> None:
-    """Solve the normal equations (27, 27; lower triangle), (27,) and move `palm` and `angles` within limits."""
+def take_step(loads: Array, joints: Array, axes: Array, damping: float, palm: Array, angles: Array) -> None:
+    """Solve the `normal_equations`, and move `palm` and `angles` within limits."""
+    normal, gradient = normal_equations(loads, joints, axes)
+    for i in range(PARAMETERS):
+        normal[i, i] += damping
     for angle in range(ANGLE_COUNT):
         push = gradient[6 + angle]
         if (angles[angle] <= LOWER_LIMITS[angle] and push < 0) or (angles[angle] >= UPPER_LIMITS[angle] and push > 0):
@@ -102,12 +117,9 @@ def reach(shape: Array, palm: Array, angles: Array, targets: Array, weights: Arr
     palm, angles = palm.copy(), angles.copy()
     for _ in range(steps):
         joints, _, axes = pose_chain(shape, angles)
-        normal, gradient = np.eye(PARAMETERS) * _DAMPING, np.zeros(PARAMETERS)
+        loads = no_loads()
         for joint in range(JOINT_COUNT):
-            at = (joints[joint, 0], joints[joint, 1], joints[joint, 2])
             target = to_frame(palm, targets[joint, 0], targets[joint, 1], targets[joint, 2])
-            for k in range(3):
-                axis = (1.0 * (k == 0), 1.0 * (k == 1), 1.0 * (k == 2))
-                add_residual(normal, gradient, joints, axes, joint, at, axis, target[k] - at[k], weights[joint])
-        take_step(normal, gradient, palm, angles)
+            add_target(loads, joint, (joints[joint, 0], joints[joint, 1], joints[joint, 2]), target, weights[joint])
+        take_step(loads, joints, axes, _DAMPING, palm, angles)
     return palm, angles

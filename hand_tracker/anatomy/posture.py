@@ -8,6 +8,7 @@ from hand_tracker.anatomy.chain import (
     ANGLE_AXES,
     ANGLE_COUNT,
     ANGLE_JOINTS,
+    DIGIT_FRAMES,
     FLEXION,
     LOWER_LIMITS,
     UPPER_LIMITS,
@@ -18,7 +19,7 @@ from hand_tracker.anatomy.joints import JOINT_COUNT
 from hand_tracker.anatomy.palm import palm_frame
 from hand_tracker.arrays import Array
 from hand_tracker.compiled import kernel
-from hand_tracker.geometry import rotate, to_frame
+from hand_tracker.geometry import rotate, to_frame, turn_in_place
 
 
 @kernel
@@ -36,15 +37,17 @@ def shape_of(joints: Array) -> Array:
 def posture_of(shape: Array, joints: Array, weights: Array, steps: int) -> tuple[Array, Array]:
     """The palm (4, 4) and angles (21,) of `shape` nearest to a right hand's joints, which `weights` (21,) weigh."""
     palm, angles = palm_frame(joints, False), np.zeros(ANGLE_COUNT)
+    frames = DIGIT_FRAMES.copy()
     for angle in range(ANGLE_COUNT):  # a start for `reach`: each angle in turn points its bone the right way
         pivot = ANGLE_JOINTS[angle]
         start = to_frame(palm, joints[pivot, 0], joints[pivot, 1], joints[pivot, 2])
         end = to_frame(palm, joints[pivot + 1, 0], joints[pivot + 1, 1], joints[pivot + 1, 2])
-        frame = pose_chain(shape, angles)[1][pivot]
+        frame = frames[(pivot - 1) // 4]
         x, y, z = rotate(frame.T, end[0] - start[0], end[1] - start[1], end[2] - start[2])
         # Spread means little for a bone that points out of the palm, so it fades there.
         wanted = math.atan2(-z, x) if ANGLE_AXES[angle] == FLEXION else math.atan2(y, abs(x) + 0.3 * abs(z))
         angles[angle] = min(max(wanted, LOWER_LIMITS[angle]), UPPER_LIMITS[angle])
+        turn_in_place(frame, ANGLE_AXES[angle], angles[angle])
     return reach(shape, palm, angles, joints, weights, steps)
 
 

@@ -2,16 +2,16 @@
 
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from hand_tracker.arrays import Array
 from hand_tracker.compiled import kernel
 from hand_tracker.geometry import Intrinsics, unproject
-from hand_tracker.segmentation.region import Region
+from hand_tracker.pose.patch import sample_rank
 
 _POINTS = 256
 _TRAIL_MM = 7
+_FARTHEST_PIXELS = 16
 
 
 class Evidence(NamedTuple):
@@ -20,44 +20,63 @@ class Evidence(NamedTuple):
     points: Array
     """(n, 3), spread evenly over the region."""
     depth_mm: Array
-    outside: Array
-    """For each pixel, how many pixels it lies outside the region."""
     intrinsics: Intrinsics
 
 
-def gather_evidence(region: Region, left: bool) -> Evidence:
-    """Mirroring the world in x is the same as negating fx."""
-    fx, fy, cx, cy = region.camera.intrinsics
+@kernel
+def gather_evidence(depth_mm: Array, intrinsics: Intrinsics, left: bool) -> Evidence:
+    """From a region's. Mirroring the world in x is the same as negating fx."""
+    fx, fy, cx, cy = intrinsics
     intrinsics = (-fx if left else fx, fy, cx, cy)
-    outside = cv2.distanceTransform((region.depth_mm == 0).view(np.uint8), cv2.DIST_L2, 3)
-    return Evidence(_spread_points(region.depth_mm, intrinsics), region.depth_mm, outside, intrinsics)
+    return Evidence(_spread_points(depth_mm, intrinsics), depth_mm, intrinsics)
 
 
 @kernel
-def _solid_pixels(depth_mm: Array) -> Array:
-    """Readings that do not lie far behind a neighbour: edges trail toward the background, and would drag fingers."""
-    solid = np.zeros(depth_mm.shape, np.bool_)
-    for row in range(1, depth_mm.shape[0] - 1):
-        above, here, below = depth_mm[row - 1], depth_mm[row], depth_mm[row + 1]
-        for column in range(1, len(here) - 1):
-            nearest = min(above[column], below[column], here[column - 1], here[column + 1])
-            solid[row, column] = (here[column] > 0) & (here[column] <= nearest + _TRAIL_MM)
-    return solid
+def nearest_reading(depth_mm: Array, row: int, column: int) -> tuple[int, int]:
+    """Rows and columns from an empty pixel to it; a long way toward the middle if none is near.
+
+    Few pixels ask, and most are at the outline, so searching costs less than a distance transform.
+    """
+    height, width = depth_mm.shape
+    best, least = (0, _FARTHEST_PIXELS if 2 * column < width else -_FARTHEST_PIXELS), _FARTHEST_PIXELS**2
+    for ring in range(1, _FARTHEST_PIXELS):
+        if ring * ring >= least:
+            break
+        for down in range(max(-ring, -row), min(ring + 1, height - row)):
+            for across in range(-ring, ring + 1, 1 if abs(down) == ring else 2 * ring):
+                squared = down * down + across * across
+                if squared < least and 0 <= column + across < width and depth_mm[row + down, column + across]:
+                    best, least = (down, across), squared
+    return best
+
+
+@kernel
+def _solid_pixels(depth_mm: Array) -> tuple[Array, Array]:
+    """Readings that do not lie far behind a neighbour, and their running total by rows.
+
+    Edges trail toward the background, and would drag fingers.
+    """
+    solid, ends = np.zeros(depth_mm.shape, np.uint8), np.zeros(len(depth_mm), np.int64)
+    for row in range(1, len(depth_mm) - 1):
+        above, here, below, marks, count = depth_mm[row - 1], depth_mm[row], depth_mm[row + 1], solid[row], 0
+        for left in range(len(here) - 2):
+            nearest = min(above[left + 1], below[left + 1], here[left], here[left + 2])
+            marks[left + 1] = (here[left + 1] > 0) & (here[left + 1] <= nearest + _TRAIL_MM)
+            count += marks[left + 1]
+        ends[row] = ends[row + 1] = ends[row - 1] + count
+    return solid, ends
 
 
 @kernel
 def _spread_points(depth_mm: Array, intrinsics: Intrinsics) -> Array:
-    solid = _solid_pixels(depth_mm)
-    total = int(np.count_nonzero(solid))
-    points = np.empty((min(_POINTS, total), 3))
-    seen, count, due = 0, 0, 0
-    for row in range(depth_mm.shape[0]):
-        for column in range(depth_mm.shape[1]):
-            if solid[row, column]:
-                if seen >= due and count < len(points):
-                    z = depth_mm[row, column] * 0.001
-                    points[count, 0], points[count, 1], points[count, 2] = unproject(intrinsics, column, row, z)
-                    count += 1
-                    due = int((count + count * 0.618034 % 1) * total / len(points))
-                seen += 1
-    return points[:count]
+    solid, ends = _solid_pixels(depth_mm)
+    points, row, column, seen = np.empty((min(_POINTS, ends[-1]), 3)), 0, -1, 0
+    for i in range(len(points)):
+        rank = sample_rank(i, len(points), ends[-1], 0.0)
+        while ends[row] <= rank:
+            row, column, seen = row + 1, -1, ends[row]
+        while seen <= rank:
+            column += 1
+            seen += solid[row, column]
+        points[i, 0], points[i, 1], points[i, 2] = unproject(intrinsics, column, row, depth_mm[row, column] * 0.001)
+    return points

@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from hand_tracker.anatomy.chain import pose_chain
-from hand_tracker.anatomy.inverse import PARAMETERS, add_residual, take_step
+from hand_tracker.anatomy.inverse import add_residual, add_target, no_loads, take_step
 from hand_tracker.anatomy.joints import JOINT_COUNT
 from hand_tracker.arrays import Array
 from hand_tracker.compiled import helper, kernel
-from hand_tracker.geometry import Vector, rotate, to_frame
-from hand_tracker.tracking.evidence import Evidence
+from hand_tracker.geometry import Vector, rotate, squared_distance, to_frame
+from hand_tracker.tracking.evidence import Evidence, nearest_reading
 from hand_tracker.tracking.flesh import CAPSULE_JOINTS, CAPSULES, capsules
 
 UNEXPLAINED = 0.01
@@ -62,21 +62,18 @@ def fit(
     """From a start, in `steps` steps."""
     palm, angles, gaps = palm.copy(), angles.copy(), np.empty(len(evidence.points))
     for step in range(steps + 1):
-        normal, gradient = np.zeros((PARAMETERS, PARAMETERS)), np.zeros(PARAMETERS)
         joints, _, axes = pose_chain(shape, angles)
-        flesh, system = capsules(joints), (joints, axes, normal, gradient, step < steps)
+        flesh, system = capsules(joints), (joints, no_loads(), step < steps)
         energy = _pull_points(evidence.points, palm, flesh, system, weights, gaps)
         trespass = _clear_empty_space(evidence, palm, flesh, system, weights)
         energy += weights.empty_space * trespass[0] + _hold_to_prior(prior, palm, system, weights.prior)
         if step < steps:
-            for i in range(PARAMETERS):
-                normal[i, i] += weights.damping
-            take_step(normal, gradient, palm, angles)
+            take_step(system[1], joints, axes, weights.damping, palm, angles)
     return Fit(palm, angles, energy, gaps, trespass[1])
 
 
-System = tuple[Array, Array, Array, Array, bool]
-"""The joints and axes that derivatives need, the normal equations, and whether to fill them."""
+System = tuple[Array, Array, bool]
+"""The joints, their bones' loads, and whether to fill those."""
 
 
 @helper
@@ -84,9 +81,8 @@ def _robust(
     system: System, joint: int, at: Vector, direction: Vector, miss: float, scale: float, weight: float
 ) -> float:
     """Ask that the point `at`, which moves with `joint`, move `miss` along `direction`. Returns the unweighted cost."""
-    joints, axes, normal, gradient, wanted = system
-    if wanted:
-        add_residual(normal, gradient, joints, axes, joint, at, direction, miss, weight / (scale * scale + miss * miss))
+    if system[2]:
+        add_residual(system[1], joint, at, direction, miss, weight / (scale * scale + miss * miss))
     return math.log(1 + (miss / scale) ** 2)
 
 
@@ -95,7 +91,8 @@ def _pull_points(points: Array, palm: Array, flesh: Array, system: System, weigh
     local = np.empty((3, len(points)), np.float32)
     for i in range(len(points)):
         local[0, i], local[1, i], local[2, i] = to_frame(palm, points[i, 0], points[i, 1], points[i, 2])
-    owners, distances = _nearest_capsules(local, flesh, to_frame(palm, 0.0, 0.0, 0.0))
+    eye = to_frame(palm, 0.0, 0.0, 0.0)
+    owners, distances = _nearest_capsules(local, flesh, eye)
     energy, wrist = 0.0, system[0][0, 0]
     for i in range(len(points)):
         gaps[i] = distances[i] * (local[0, i] > wrist + 0.008)
@@ -103,12 +100,11 @@ def _pull_points(points: Array, palm: Array, flesh: Array, system: System, weigh
             # The forearm costs what ordinary skin does, so that the hand gains nothing by sliding off its points.
             energy += math.log(1 + (_FARTHEST / weights.point_scale) ** 2) if gaps[i] else 0.7
             continue
-        capsule = flesh[owners[i]]
+        capsule = _capsule(flesh, owners[i])
         x, y, z = _from_axis(capsule, local[0, i], local[1, i], local[2, i])
         reach = math.sqrt(x * x + y * y + z * z) + 1e-9
         at = (float(local[0, i] - x), float(local[1, i] - y), float(local[2, i] - z))
         direction, joint = (x / reach, y / reach, z / reach), CAPSULE_JOINTS[owners[i]]
-        eye = to_frame(palm, 0.0, 0.0, 0.0)
         toward = (eye[0] - at[0], eye[1] - at[1], eye[2] - at[2])
         length = math.sqrt(toward[0] ** 2 + toward[1] ** 2 + toward[2] ** 2)
         behind = -(x * toward[0] + y * toward[1] + z * toward[2]) / length
@@ -120,7 +116,13 @@ def _pull_points(points: Array, palm: Array, flesh: Array, system: System, weigh
 
 
 @helper
-def _from_axis(capsule: Array, x: float, y: float, z: float) -> Vector:
+def _capsule(flesh: Array, c: int) -> tuple[float, ...]:
+    """A row as values, which costs less than a view of it."""
+    return flesh[c, 0], flesh[c, 1], flesh[c, 2], flesh[c, 3], flesh[c, 4], flesh[c, 5], flesh[c, 6]
+
+
+@helper
+def _from_axis(capsule: tuple[float, ...], x: float, y: float, z: float) -> Vector:
     """From the nearest point of a capsule's axis to a point."""
     x, y, z, u, v, w = x - capsule[0], y - capsule[1], z - capsule[2], capsule[3], capsule[4], capsule[5]
     share = min(max((x * u + y * v + z * w) / (u * u + v * v + w * w), _ZERO), _ONE)
@@ -136,10 +138,9 @@ def _nearest_capsules(local: Array, flesh: Array, eye: Vector) -> tuple[Array, A
     ex, ey, ez = np.float32(eye[0] / length), np.float32(eye[1] / length), np.float32(eye[2] / length)
     xs, ys, zs = local[0], local[1], local[2]
     for c in range(CAPSULES):
-        capsule = (flesh[c, 0], flesh[c, 1], flesh[c, 2], flesh[c, 3], flesh[c, 4], flesh[c, 5])
-        radius, owner = flesh[c, 6], np.int32(c)
+        capsule, radius, owner = _capsule(flesh, c), flesh[c, 6], np.int32(c)
         for i in range(count):
-            x, y, z = _from_axis(capsule, xs[i], ys[i], zs[i])  # type: ignore[arg-type]
+            x, y, z = _from_axis(capsule, xs[i], ys[i], zs[i])
             reach = np.sqrt(x * x + y * y + z * z)
             distance = abs(reach - radius) + max(-(x * ex + y * ey + z * ez) - np.float32(0.3) * reach, _ZERO)
             nearer = distance < distances[i]
@@ -154,9 +155,9 @@ def _clear_empty_space(
     """Samples two points on each capsule's axis. Returns their cost, and the share of them that trespasses."""
     fx, fy, cx, cy = evidence.intrinsics
     height, width = evidence.depth_mm.shape
-    outside, energy, trespassers = evidence.outside, 0.0, 0
+    energy, trespassers = 0.0, 0
     for sample in range(2 * CAPSULES):
-        capsule, joint = flesh[sample // 2], CAPSULE_JOINTS[sample // 2]
+        capsule, joint = _capsule(flesh, sample // 2), CAPSULE_JOINTS[sample // 2]
         share = 0.5 + (0.75 if joint and joint % 4 == 0 else 0.5) * (sample % 2)  # into the rounded end of a tip
         at = (capsule[0] + share * capsule[3], capsule[1] + share * capsule[4], capsule[2] + share * capsule[5])
         x, y, z = rotate(palm, at[0], at[1], at[2])
@@ -165,10 +166,10 @@ def _clear_empty_space(
         if not (z > 0 and 1 <= row < height - 1 and 1 <= column < width - 1):
             continue
         r, c = int(row), int(column)
-        if outside[r, c] > 0:
-            across, down = (outside[r, c - 1] - outside[r, c + 1]) * fx, (outside[r - 1, c] - outside[r + 1, c]) * fy
-            length = math.hypot(across, down) + 1e-9
-            push, miss = (across / length, down / length, 0.0), outside[r, c] * z / fy + 0.2 * capsule[6]
+        if evidence.depth_mm[r, c] == 0:
+            down, across = nearest_reading(evidence.depth_mm, r, c)
+            length = math.sqrt((across / fx) ** 2 + (down / fy) ** 2)
+            push, miss = (across / fx / length, down / fy / length, 0.0), length * z + 0.2 * capsule[6]
         else:
             push, miss = (0.0, 0.0, 1.0), min(evidence.depth_mm[r, c] * 0.001 - z, 0.03)
         if miss > 0:
@@ -180,15 +181,13 @@ def _clear_empty_space(
 
 @kernel
 def _hold_to_prior(prior: Prior, palm: Array, system: System, weight: float) -> float:
-    joints, axes, normal, gradient, wanted = system
+    joints, loads, wanted = system
     energy = 0.0
     for joint in range(JOINT_COUNT):
         target = to_frame(palm, prior.joints[joint, 0], prior.joints[joint, 1], prior.joints[joint, 2])
         at = (joints[joint, 0], joints[joint, 1], joints[joint, 2])
-        misses, scale = (target[0] - at[0], target[1] - at[1], target[2] - at[2]), prior.errors[joint]
-        squared = misses[0] ** 2 + misses[1] ** 2 + misses[2] ** 2
+        squared, scale = squared_distance(target, at), prior.errors[joint]
         energy += math.log(1 + squared / scale**2)
-        for k in range(3 if wanted else 0):
-            axis = (1.0 * (k == 0), 1.0 * (k == 1), 1.0 * (k == 2))
-            add_residual(normal, gradient, joints, axes, joint, at, axis, misses[k], weight / (scale**2 + squared))
+        if wanted:
+            add_target(loads, joint, at, target, weight / (scale**2 + squared))
     return weight * energy

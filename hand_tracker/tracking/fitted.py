@@ -1,5 +1,6 @@
 """The solver of `method: unified`: the MRF, then a fit to the depth from several starts, then smoothing."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -8,17 +9,17 @@ from hand_tracker.anatomy.inverse import reach
 from hand_tracker.anatomy.joints import JOINT_COUNT
 from hand_tracker.anatomy.posture import joints_of, posture_of
 from hand_tracker.arrays import Array
-from hand_tracker.geometry import apply
+from hand_tracker.compiled import kernel
+from hand_tracker.geometry import Intrinsics, apply, squared_distance
 from hand_tracker.pose.proposals import Proposals, probability
 from hand_tracker.tracking.evidence import Evidence, gather_evidence
 from hand_tracker.tracking.fit import UNEXPLAINED, Fit, Prior, Weights, fit
 from hand_tracker.tracking.mode_choice import ModeChooser
 from hand_tracker.tracking.restarts import restart_fingers
-from hand_tracker.tracking.skeleton import MIRROR, Skeleton, confidence_of
+from hand_tracker.tracking.skeleton import Skeleton, confidence_of
 from hand_tracker.tracking.smoothing import steadied
-from hand_tracker.tracking.user_shape import UserShape
+from hand_tracker.tracking.user_shape import UserShape, corrected, learn_lengths, learn_proportions
 
-_EVEN = np.ones(JOINT_COUNT)
 _SAME_START = 0.012  # a start whose joints are all this near an earlier start's is not tried
 
 
@@ -38,59 +39,79 @@ class FittedSolver:
 
     def __init__(self, steps: Steps = Steps()) -> None:  # noqa: B008 (immutable)
         self._steps = steps
-        self._user = UserShape()
-        self._last: Array | None = None  # joints, in the camera frame
+        self._user = UserShape.unknown()
+        self._last = np.full((JOINT_COUNT, 3), np.nan)  # in the camera frame
 
     def update(self, proposals: Proposals, seconds: float) -> Skeleton:
         """See `Solver`."""
-        steps, mirror = self._steps, MIRROR if proposals.side == "left" else np.ones(3)
-        user, expected_errors = self._user, proposals.candidate_errors[0].astype(float)
-        if steps.learn_shape:
-            user.learn_proportions(proposals.candidates[0] * mirror, expected_errors)
-        shape, evidence = user.shape, gather_evidence(proposals.region, proposals.side == "left")
-
-        starts = [user.corrected(candidate * mirror) for candidate in proposals.candidates]
-        prior = Prior(starts[0], expected_errors)
-        if steps.mrf and proposals.scores.any():
-            starts.append(user.corrected(ModeChooser().update(proposals, seconds).joints * mirror))
-        if self._last is not None:
-            last = self._last * mirror
-            starts.append(last + (prior.joints - last)[::4].mean(axis=0))
-        best = self._best_fit(evidence, prior, shape, starts if steps.fit else starts[:1])
-
-        palm, angles = best.palm, best.angles
-        joints = joints_of(shape, palm, angles)
-        if steps.learn_shape:
-            user.learn_lengths(joints, evidence)
-        errors = np.hypot(prior.errors, 0.4 * np.linalg.norm(joints - prior.joints, axis=1))
-        if self._last is not None and steps.smooth:
-            palm, angles = reach(shape, palm, angles, steadied(last, joints, errors, seconds), _EVEN, 2)
-            joints = joints_of(shape, palm, angles)
-        self._last = joints * mirror if np.isfinite(joints).all() else None
-        return Skeleton(joints * mirror, confidence_of(errors), angles, _support(best, proposals))
+        region, starts = proposals.region, proposals.candidates
+        if self._steps.mrf and proposals.scores.any():
+            starts = np.concatenate([starts, [ModeChooser().update(proposals, seconds).joints]], dtype=np.float32)
+        seen = region.depth_mm, region.camera.intrinsics, proposals.side == "left"
+        self._last, errors, angles, trespass, explained = _solve(
+            *seen, starts, proposals.candidate_errors[0], self._last, seconds, self._user, self._steps
+        )
+        # Low for a hand that stands in empty space, or that has little of the region's surface on it.
+        support = probability((0.3 - trespass) / 0.04) * probability((explained - 0.0015) / 0.0003)
+        return Skeleton(self._last, confidence_of(errors), angles, support)
 
     def carry(self, camera_motion: Array) -> None:
         """See `Solver`."""
-        if self._last is not None:
-            self._last = apply(camera_motion, self._last)
-
-    def _best_fit(self, evidence: Evidence, prior: Prior, shape: Array, starts: list[Array]) -> Fit:
-        weights, fits = self._steps.weights, []
-        for i, start in enumerate(starts):
-            if all(abs(start - earlier).max() > _SAME_START for earlier in starts[:i]):
-                fits.append(
-                    fit(evidence, prior, shape, *posture_of(shape, start, _EVEN, 2), weights, 2 * self._steps.fit)
-                )
-        best = min(fits, key=lambda tried: tried.energy)
-        best = fit(evidence, prior, shape, best.palm, best.angles, weights, 2 * self._steps.fit)
-        return (
-            restart_fingers(evidence, prior, shape, best, weights) if self._steps.fit and self._steps.restarts else best
-        )
+        self._last = apply(camera_motion, self._last)
 
 
-def _support(best: Fit, proposals: Proposals) -> float:
-    """Low for a hand that stands in empty space, or that has little of the region's surface on it."""
-    region = proposals.region
-    area = np.count_nonzero(region.depth_mm) * region.center[2] ** 2 / (region.camera.fx * region.camera.fy)
-    explained = area * np.count_nonzero((best.gaps > 0) & (best.gaps < UNEXPLAINED / 2)) / max(len(best.gaps), 1)
-    return probability((0.3 - best.trespass) / 0.04) * probability((explained - 0.0015) / 0.0003)
+@kernel
+def _solve(
+    depth_mm: Array,
+    intrinsics: Intrinsics,
+    left: bool,
+    proposed: Array,
+    expected_errors: Array,
+    last: Array,
+    seconds: float,
+    user: UserShape,
+    steps: Steps,
+) -> tuple[Array, Array, Array, float, float]:
+    """Joints, their errors, angles, `Fit.trespass` and the square metres explained. `last` is NaN at first."""
+    evidence, errors = gather_evidence(depth_mm, intrinsics, left), expected_errors.astype(np.float64)
+    if steps.learn_shape:
+        learn_proportions(user, _mirrored(proposed[0], left), errors)
+    shape, starts = corrected(user, user.proposed), [corrected(user, _mirrored(joints, left)) for joints in proposed]
+    prior, followed = Prior(starts[0], errors), math.isfinite(last.sum())
+    if followed:
+        last = _mirrored(last, left)
+        starts.append(last + (prior.joints - last)[::4].sum(axis=0) / len(last[::4]))
+    best = _best_fit(evidence, prior, shape, starts if steps.fit else starts[:1], steps)
+
+    palm, angles = best.palm, best.angles
+    joints = joints_of(shape, palm, angles)
+    if steps.learn_shape:
+        learn_lengths(user, joints, evidence)
+    for joint in range(JOINT_COUNT):
+        errors[joint] = math.sqrt(errors[joint] ** 2 + 0.4**2 * squared_distance(joints[joint], prior.joints[joint]))
+    if followed and steps.smooth:
+        palm, angles = reach(shape, palm, angles, steadied(last, joints, errors, seconds), np.ones(JOINT_COUNT), 2)
+        joints = joints_of(shape, palm, angles)
+    area = np.count_nonzero(depth_mm.reshape(-1)) * palm[2, 3] ** 2 / (intrinsics[0] * intrinsics[1])
+    explained = area * ((best.gaps > 0) & (best.gaps < UNEXPLAINED / 2)).sum() / max(len(best.gaps), 1)
+    return _mirrored(joints, left), errors, angles, best.trespass, explained
+
+
+@kernel
+def _mirrored(joints: Array, left: bool) -> Array:
+    result = joints.astype(np.float64)
+    for joint in range(JOINT_COUNT if left else 0):
+        result[joint, 0] = -result[joint, 0]
+    return result
+
+
+@kernel
+def _best_fit(evidence: Evidence, prior: Prior, shape: Array, starts: list[Array], steps: Steps) -> Fit:
+    fits, count = [], 2 if steps.fit else 0
+    for i, start in enumerate(starts):
+        if min([np.abs(start - earlier).max() for earlier in starts[:i]] + [math.inf]) > _SAME_START:  # noqa: RUF005
+            palm, angles = posture_of(shape, start, np.ones(JOINT_COUNT), 2)
+            fits.append(fit(evidence, prior, shape, palm, angles, steps.weights, count))
+    best = fits[np.array([tried.energy for tried in fits]).argmin()]
+    best = fit(evidence, prior, shape, best.palm, best.angles, steps.weights, count)
+    return restart_fingers(evidence, prior, shape, best, steps.weights) if steps.fit and steps.restarts else best

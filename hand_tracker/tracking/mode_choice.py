@@ -20,7 +20,7 @@ _UNVOTED = 1e-6  # the score of a joint that is only guessed from its parent
 
 
 class MrfParameters(NamedTuple):
-    """The two noises come from the grid search in benchmarks/mrf_grid.py; the rest are the paper's."""
+    """The two noises come from the grid search in benchmarks/papers; the rest are the paper's."""
 
     score_noise: float = 0.015
     length_noise: float = 0.1

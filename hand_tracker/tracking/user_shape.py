@@ -1,6 +1,7 @@
 """The shape of the hand being tracked, learned as it goes."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from hand_tracker.anatomy.joints import DIGITS
 from hand_tracker.anatomy.posture import shape_of
 from hand_tracker.arrays import Array
 from hand_tracker.compiled import kernel
+from hand_tracker.geometry import squared_distance
 from hand_tracker.tracking.evidence import Evidence
 
 _MOST_FRAMES = 60.0  # it never stops learning, in case another person's hand takes over
@@ -19,33 +21,25 @@ _TIP_INSET = 0.004
 _SHARED = 0.25  # how much one digit's end says about the others'
 
 
-class UserShape:
+class UserShape(NamedTuple):
     """Proposals give the proportions, and where the digits end in the depth image corrects their lengths."""
 
-    def __init__(self) -> None:
-        self._proposed, self._frames = AVERAGE_SHAPE.copy(), np.full(len(DIGITS), 0.03)
-        self._stretches, self._ends_seen = np.ones(len(DIGITS)), np.full(len(DIGITS), 1.5)
+    proposed: Array
+    frames: Array
+    stretches: Array
+    ends_seen: Array
+    """These three are for each digit."""
 
-    @property
-    def shape(self) -> Array:
-        """(21, 3)."""
-        return self.corrected(self._proposed)
-
-    def corrected(self, joints: Array) -> Array:
-        """Proposed joints (21, 3), with each digit as much longer or shorter as this hand's has been found to be."""
-        return _stretch(joints, self._stretches)
-
-    def learn_proportions(self, joints: Array, errors: Array) -> None:
-        """From a right hand's proposed joints (21, 3), and their expected errors (21,)."""
-        _add_to_mean(self._proposed, self._frames, shape_of(joints), errors)
-
-    def learn_lengths(self, joints: Array, evidence: Evidence) -> None:
-        """From fitted joints."""
-        _add_ends(self._stretches, self._ends_seen, joints, evidence)
+    @classmethod
+    def unknown(cls) -> "UserShape":
+        """The average hand, held lightly."""
+        return cls(AVERAGE_SHAPE.copy(), *(np.full(len(DIGITS), start) for start in (0.03, 1.0, 1.5)))
 
 
 @kernel
-def _stretch(joints: Array, stretches: Array) -> Array:
+def corrected(user: UserShape, joints: Array) -> Array:
+    """Proposed joints (21, 3), with each digit as much longer or shorter as this hand's has been found to be."""
+    stretches = user.stretches
     stretched = joints.copy()
     for joint in range(1, len(joints)):
         digit, base = (joint - 1) // 4, joint - (joint - 1) % 4
@@ -55,8 +49,9 @@ def _stretch(joints: Array, stretches: Array) -> Array:
 
 
 @kernel
-def _add_to_mean(mean: Array, frames: Array, shape: Array, errors: Array) -> None:
-    """A digit counts in the measure that it is seen clearly."""
+def learn_proportions(user: UserShape, joints: Array, errors: Array) -> None:
+    """From a right hand's proposed joints (21, 3). A digit counts in the measure that its expected errors are small."""
+    mean, frames, shape = user.proposed, user.frames, shape_of(joints)
     if not math.isfinite(shape.sum()):
         return
     for digit in range(len(DIGITS)):
@@ -69,12 +64,14 @@ def _add_to_mean(mean: Array, frames: Array, shape: Array, errors: Array) -> Non
 
 
 @kernel
-def _add_ends(stretches: Array, ends_seen: Array, joints: Array, evidence: Evidence) -> None:
+def learn_lengths(user: UserShape, joints: Array, evidence: Evidence) -> None:
+    """From fitted joints."""
+    stretches, ends_seen = user.stretches, user.ends_seen
     for digit in range(len(DIGITS)):
         base, tip = joints[4 * digit + 1], joints[4 * digit + 4]
         beyond = digit_end(joints[4 * digit + 3], tip, evidence)
         if math.isfinite(beyond):
-            change = (beyond - _TIP_INSET) / max(np.sqrt(((tip - base) ** 2).sum()), 0.06)
+            change = (beyond - _TIP_INSET) / max(math.sqrt(squared_distance(tip, base)), 0.06)
             for other in range(len(DIGITS)):
                 weight = 1.0 if other == digit else _SHARED
                 ends_seen[other] = min(ends_seen[other] + weight, _MOST_FRAMES / 3)
@@ -87,7 +84,7 @@ def digit_end(last_joint: Array, tip: Array, evidence: Evidence) -> float:
     """How far beyond `tip` the digit ends against empty space, along its last bone; NaN if that cannot be seen."""
     fx, fy, cx, cy = evidence.intrinsics
     height, width = evidence.depth_mm.shape
-    along = (tip - last_joint) / np.sqrt(((tip - last_joint) ** 2).sum())
+    along = (tip - last_joint) / math.sqrt(squared_distance(tip, last_joint))
     if abs((along * tip).sum()) > 0.7 * np.sqrt((tip * tip).sum()):  # seen too nearly end on
         return math.nan
     for step in range(int(2 * _SEARCH / _STEP)):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from hand_tracker.anatomy.chain import ANGLE_NAMES, AVERAGE_SHAPE, LOWER_LIMITS, UPPER_LIMITS, pose_chain
-from hand_tracker.anatomy.inverse import PARAMETERS, add_residual
+from hand_tracker.anatomy.inverse import PARAMETERS, add_residual, no_loads, normal_equations
 from hand_tracker.anatomy.joints import bone_lengths
 from hand_tracker.anatomy.palm import palm_frame
 from hand_tracker.anatomy.posture import joints_of, posture_of, shape_of
@@ -45,8 +45,9 @@ def test_a_left_palm_is_a_proper_frame_with_z_out_of_the_back():
 def test_derivatives_match_finite_differences(joint):
     angles, direction = any_angles(joint), np.array([0.36, -0.48, 0.8])
     joints, _, axes = pose_chain(AVERAGE_SHAPE, angles)
-    normal, gradient = np.zeros((PARAMETERS, PARAMETERS)), np.zeros(PARAMETERS)
-    add_residual(normal, gradient, joints, axes, joint, tuple(joints[joint]), tuple(direction), 1.0, 1.0)
+    loads = no_loads()
+    add_residual(loads, joint, tuple(joints[joint]), tuple(direction), 1.0, 1.0)
+    normal, gradient = normal_equations(loads, joints, axes)
 
     def moved(step):
         palm = rigid(euler_zyx(*step[5:2:-1]), step[:3])
