@@ -57,7 +57,8 @@ RUNTIME_WHEELS = [
     f"ros-std-srvs=={RELEASE['messages']}",
 ]
 BUILD_WHEELS = [*COMMON_WHEELS, "catkin-pkg", "cmake>=3.20", *RELEASE["tools"]]
-PLOTTING = ["matplotlib>=3.6"]
+PLOTTING, STRUCTURES = ["matplotlib>=3.6"], ["gemmi>=0.7.3"]
+CUDA = [f"{name}; sys_platform != 'darwin'" for name in ("numba-cuda[cu12]>=0.30.4", "numpy<2.5")]
 DEVELOPMENT_TOOLS = ["mypy~=2.5.0", "pytest>=8", "ruff~=0.17.8", "types-PyYAML", "types-tqdm"]
 
 # A sourced ROS install sets ROS_DISTRO. The wheels would shadow it, so there the extras leave them out.
@@ -121,8 +122,10 @@ setup(
         if USE_WHEELS
         else [],
         "plots": PLOTTING,
-        "train": ["onnx>=1.16", "torch>=2.6"],
-        "dev": [*DEVELOPMENT_TOOLS, *PLOTTING],
+        "train": ["onnx>=1.16", "torch>=2.13"],
+        "cuda": CUDA,
+        "workbench": STRUCTURES,
+        "dev": [*DEVELOPMENT_TOOLS, *PLOTTING, *CUDA, *STRUCTURES],
     },
     setup_requires=BUILD_WHEELS if BUILD_MESSAGES else [],
     ext_modules=[Extension(name, sources=[]) for name in MESSAGE_PACKAGES] if BUILD_MESSAGES else [],

@@ -2,7 +2,9 @@
 
 import logging
 import os
+from collections.abc import Iterable, Iterator
 from dataclasses import fields
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -15,11 +17,16 @@ from hand_tracker.gestures.gesture import Event
 from hand_tracker.hand import Hand
 from hand_tracker.motion import CameraMotion
 from hand_tracker.pose.estimator import PoseEstimator
+from hand_tracker.pose.proposals import Proposals
+from hand_tracker.recordings.frame import Frame
+from hand_tracker.segmentation.region import Region
 from hand_tracker.segmentation.segmenter import Segmenter
 from hand_tracker.settings import Settings
 from hand_tracker.tracking.tracker import SkeletonTracker
 from hand_tracker.typed import refuse_unknown
 from hand_tracker.units import unit_problem
+
+TrackedFrame = tuple[Frame, list[Hand], list[Event]]
 
 
 class HandTracker:
@@ -49,6 +56,29 @@ class HandTracker:
         the tracks afresh. `color` is (height, width, 3) RGB registered to the depth, a `ColorView`, or None. For a
         camera that moves, `camera_to_world` is its (4, 4) pose in any fixed frame; velocities are then the hand's own.
         """
+        regions, motion = self._segment(depth, stamp, color, camera_to_world)
+        return self._finish(self._estimator.update(regions, stamp), stamp, motion)
+
+    def update_all(self, frames: Iterable[Frame]) -> Iterator[TrackedFrame]:
+        """`update` for each frame of a recording. With `device="cuda"`, frames go to the GPU in batches."""
+        remaining = iter(frames)
+        while batch := list(islice(remaining, self._estimator.batch_size)):
+            regions, motions = [], []
+            for frame in batch:
+                self.camera = frame.camera
+                found, motion = self._segment(frame.depth, frame.stamp, frame.color, frame.camera_to_world)
+                regions.append((found, frame.stamp))
+                motions.append(motion)
+            for frame, proposals, motion in zip(batch, self._estimator.update_all(regions), motions, strict=True):
+                yield frame, self._finish(proposals, frame.stamp, motion), self.events
+
+    def reset(self) -> None:
+        """Forgets every hand: the next frame starts afresh, and its events end what the hands were doing."""
+        self._segmenter.reset()
+
+    def _segment(
+        self, depth: Array, stamp: float, color: Array | ColorView | None, camera_to_world: Array | None
+    ) -> tuple[list[Region], Array | None]:
         motion = self._motion.step(camera_to_world)
         regions = self._segmenter.update(depth, self.camera, stamp, color, motion)
         if not self._units_checked:
@@ -56,10 +86,16 @@ class HandTracker:
             self._units_checked = problem is not None
             if problem:
                 logging.getLogger(__name__).warning("the depth %s", problem)
-        hands = self._tracker.update(self._estimator.update(regions, stamp), stamp, motion)
+        return regions, motion
+
+    def _finish(self, proposals: list[Proposals], stamp: float, motion: Array | None) -> list[Hand]:
+        hands = self._tracker.update(proposals, stamp, motion)
         self.events = self._watcher.update(hands, stamp)
         return hands
 
-    def reset(self) -> None:
-        """Forgets every hand: the next frame starts afresh, and its events end what the hands were doing."""
-        self._segmenter.reset()
+
+def track_frames(frames: Iterable[Frame], **settings: Any) -> Iterator[TrackedFrame]:
+    """`update_all`, with a tracker for the frames' own camera."""
+    remaining = iter(frames)
+    for first in islice(remaining, 1):
+        yield from HandTracker(first.camera, **settings).update_all(chain([first], remaining))

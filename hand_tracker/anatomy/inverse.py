@@ -30,7 +30,7 @@ def no_loads() -> Array:
 
 @helper
 def add_residual(loads: Array, joint: int, at: Vector, direction: Vector, miss: float, weight: float) -> None:
-    """Ask that the point `at`, on the bone that ends at `joint`, move by `miss` along `direction`; in the palm frame."""
+    """Ask that the point `at`, on the bone that ends at `joint`, move by `miss` along `direction` (palm frame)."""
     row = (*direction, *cross(at, direction), miss)
     for i in range(6):
         for j in range(7):

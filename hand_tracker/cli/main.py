@@ -10,7 +10,10 @@ from importlib import import_module
 
 from hand_tracker.errors import HandTrackerError
 
-COMMANDS = ("demo", "run", "doctor", "play", "track", "evaluate", "synth", "train", "train-skin")
+COMMANDS = (
+    *("demo", "run", "doctor", "play", "track", "gestures", "workbench"),
+    *("evaluate", "synth", "train", "train-skin"),
+)
 """Each is a module here with a docstring, `add_arguments(parser)` and `run(args)`, which does its heavy imports."""
 
 INTERRUPTED = 130

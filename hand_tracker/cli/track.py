@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from tqdm import tqdm
 
-    from hand_tracker.pipeline import HandTracker
+    from hand_tracker.pipeline import track_frames
     from hand_tracker.recordings.jsonl import LABELS_FILE
     from hand_tracker.recordings.source import open_source
     from hand_tracker.recordings.storage import bag_files
@@ -36,18 +36,16 @@ def run(args: argparse.Namespace) -> None:
     settings, outputs = chosen_settings(args), list(dict.fromkeys(args.out))
     inputs = [args.source, args.source / LABELS_FILE, *bag_files(args.source), args.calibration, args.config]
     refuse_overwriting([*outputs, args.video], [*inputs, settings.get("skin_model"), settings.get("gestures")])
-    tracker, frames_read, frames_with_hands = None, 0, 0
+    frames_read, frames_with_hands = 0, 0
     with ExitStack() as files:
         recording = files.enter_context(open_source(args.source, args.calibration, args.rate, chosen_topics(args)))
         writers = [files.enter_context(open_tracks(path)) for path in outputs]
         # Last in and so first out: a video that fails its check leaves the older tracks as they were.
         video = args.video and files.enter_context(open_video(args.video, recording.rate))
-        for frame in files.enter_context(tqdm(recording, desc="Tracking", unit="frame", leave=False, disable=None)):
-            tracker = tracker or HandTracker(frame.camera, **settings)
-            tracker.camera = frame.camera
-            hands = tracker.update(frame.depth, frame.stamp, frame.color, frame.camera_to_world)
+        frames = files.enter_context(tqdm(recording, desc="Tracking", unit="frame", leave=False, disable=None))
+        for frame, hands, events in track_frames(frames, **settings):
             for write in writers:
-                write(Tracked(frames_read, frame, hands, tracker.events))
+                write(Tracked(frames_read, frame, hands, events))
             if video:
                 video.write(frame, [hand.joints for hand in hands])
             frames_read += 1

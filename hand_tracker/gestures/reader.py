@@ -8,6 +8,7 @@ from hand_tracker.arrays import Array
 from hand_tracker.gestures.gesture import Gesture
 from hand_tracker.gestures.measures import measure, normalized
 from hand_tracker.gestures.signs import grab_strength, margins, pinch_strength
+from hand_tracker.gestures.templates import Template
 
 Label = TypeVar("Label")
 
@@ -15,16 +16,18 @@ Label = TypeVar("Label")
 class GestureReader:
     """Remembers the last frame's shapes, so that a hand on the edge of one does not flicker."""
 
-    def __init__(self) -> None:
-        self._last = Gesture()
+    def __init__(self, templates: Mapping[str, Template] | None = None) -> None:
+        """A shape that the user recorded goes before a built-in one."""
+        self._templates, self._last = templates or {}, Gesture()
 
     def read(self, joints: Array, left: bool) -> Gesture:
         """From joints (21, 3) in any frame."""
-        hand, last = measure(normalized(joints, left)), self._last
+        shape, last = normalized(joints, left), self._last
+        hand, own = measure(shape), {name: template.margin(shape) for name, template in self._templates.items()}
         numbers, names, straight = margins(hand)
         ray = joints[8] - joints[5]
         self._last = Gesture(
-            name=_choose(names, last.name),
+            name=_choose(own, last.name) or _choose(names, last.name),
             number_sign=_choose(numbers, last.number_sign),
             pinch=pinch_strength(hand),
             grab=grab_strength(hand),
@@ -36,5 +39,5 @@ class GestureReader:
 
 
 def _choose(margins: Mapping[Label, float], last: Label | None) -> Label | None:
-    margin, label = max((margin + (label == last), label) for label, margin in margins.items())
-    return label if margin > 0 else None
+    loyal = ((margin + (label == last), label) for label, margin in margins.items())
+    return max(((margin, label) for margin, label in loyal if margin > 0), default=(0, None))[1]

@@ -59,7 +59,7 @@ def margins(hand: Measures) -> Margins:
 
 def pinch_strength(hand: Measures) -> float:
     """The tips are close in a fist too, so it fades as the index finger comes into the palm."""
-    return _ramp(hand.gaps[0], 80, 22) * _ramp(hand.reaches[0], 0.44, 0.52)
+    return _ramp(hand.gaps[0], 80, 22) * _ramp(hand.reaches[0], 0.5, 0.61)
 
 
 def grab_strength(hand: Measures) -> float:

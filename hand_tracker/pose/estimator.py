@@ -42,7 +42,7 @@ class PoseEstimator:
     @property
     def batch_size(self) -> int:
         """How many frames are worth giving to `update_all` at once."""
-        return 128 if self._gpu else 1
+        return 64 if self._gpu else 1
 
     def update(self, regions: list[Region], stamp: float) -> list[Proposals]:
         """In the regions' order. A region that is plainly no hand gets none."""

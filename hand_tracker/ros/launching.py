@@ -17,10 +17,10 @@ from hand_tracker.ros.parameters import NAMESPACE, NODES, PARAMETERS
 from hand_tracker.typed import refuse_typos
 
 PACKAGE = "hand_tracker"
-_SHOWN = ("markers", "cloud", "debug_image")
+_SHOWN = ("markers", "cloud", "debug_image", "workbench/markers", "workbench/stereo")
 
 
-def declare_arguments(rviz: bool) -> list[Any]:
+def declare_arguments(rviz: bool, layout: str = "hand_tracker.rviz") -> list[Any]:
     """The launch arguments: a few of their own, and one for each parameter of the nodes."""
     config = Path(get_package_share_directory(PACKAGE), "config")
     switches = {
@@ -31,7 +31,7 @@ def declare_arguments(rviz: bool) -> list[Any]:
     texts = {
         "config": (str(config / "hand_tracker.yaml"), "Settings file."),
         "namespace": (NAMESPACE, "Where the nodes and their outputs go."),
-        "rviz_config": (str(config / "hand_tracker.rviz"), "RViz's layout."),
+        "rviz_config": (str(config / layout), "RViz's layout."),
         "rviz_frame": ("", "RViz's fixed frame: the depth image's frame_id, or one that TF links to it."),
         **{p.name: ("", f"{p.description} Unless given, as in the settings file.") for p in PARAMETERS.values()},
     }

@@ -1,8 +1,9 @@
 """Runs some of the nodes in this process until it is told to stop."""
 
 import signal
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -21,16 +22,24 @@ def serve(
     nodes: Sequence[str], overrides: Mapping[str, Any], config: Config | None, ros_arguments: Sequence[str]
 ) -> None:
     """`nodes` are names from `parameters.NODES`. Ctrl-C and SIGTERM make this return."""
+
+    def make(name: str) -> Any:
+        # Imported by name, so that a process loads only its own stages.
+        return getattr(import_module(f"hand_tracker.ros.{name}"), name.title().replace("_", ""))(overrides, config)
+
+    spin([partial(make, name) for name in nodes], ros_arguments, large_images="segmentation_node" in nodes)
+
+
+def spin(makers: Sequence[Callable[[], Any]], ros_arguments: Sequence[str], large_images: bool = False) -> None:
+    """Runs the nodes that `makers` make, until Ctrl-C or SIGTERM."""
     stop_requests: list[int] = []
     for number in STOP_SIGNALS:
         signal.signal(number, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as cleanup:
-        cleanup.enter_context(ros_running(ros_arguments, large_images="segmentation_node" in nodes))
+        cleanup.enter_context(ros_running(ros_arguments, large_images))
         executor = SingleThreadedExecutor()
-        for name in nodes:
-            # Imported by name, so that a process loads only its own stages.
-            node_type = getattr(import_module(f"hand_tracker.ros.{name}"), name.title().replace("_", ""))
-            node = node_type(overrides, config)
+        for make in makers:
+            node = make()
             cleanup.callback(node.destroy_node)
             executor.add_node(node)
         # From here on a signal lets the frame finish. The nodes' graph timers wake the loop while no frames come.

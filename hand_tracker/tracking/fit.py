@@ -12,7 +12,7 @@ import numpy as np
 from hand_tracker.anatomy.chain import pose_chain
 from hand_tracker.anatomy.inverse import add_residual, add_target, no_loads, take_step
 from hand_tracker.anatomy.joints import JOINT_COUNT
-from hand_tracker.arrays import Array
+from hand_tracker.arrays import Array, Scalar
 from hand_tracker.compiled import helper, kernel
 from hand_tracker.geometry import Vector, rotate, squared_distance, to_frame
 from hand_tracker.tracking.evidence import Evidence, nearest_reading
@@ -125,7 +125,7 @@ def _capsule(flesh: Array, c: int) -> tuple[float, ...]:
 def _from_axis(capsule: tuple[float, ...], x: float, y: float, z: float) -> Vector:
     """From the nearest point of a capsule's axis to a point."""
     x, y, z, u, v, w = x - capsule[0], y - capsule[1], z - capsule[2], capsule[3], capsule[4], capsule[5]
-    share = min(max((x * u + y * v + z * w) / (u * u + v * v + w * w), _ZERO), _ONE)
+    share: Scalar = min(max((x * u + y * v + z * w) / (u * u + v * v + w * w), _ZERO), _ONE)
     return x - share * u, y - share * v, z - share * w
 
 

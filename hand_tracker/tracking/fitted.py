@@ -109,7 +109,7 @@ def _mirrored(joints: Array, left: bool) -> Array:
 def _best_fit(evidence: Evidence, prior: Prior, shape: Array, starts: list[Array], steps: Steps) -> Fit:
     fits, count = [], 2 if steps.fit else 0
     for i, start in enumerate(starts):
-        if min([np.abs(start - earlier).max() for earlier in starts[:i]] + [math.inf]) > _SAME_START:  # noqa: RUF005
+        if min([np.abs(start - earlier).max() for earlier in starts[:i]] + [math.inf]) > _SAME_START:
             palm, angles = posture_of(shape, start, np.ones(JOINT_COUNT), 2)
             fits.append(fit(evidence, prior, shape, palm, angles, steps.weights, count))
     best = fits[np.array([tried.energy for tried in fits]).argmin()]

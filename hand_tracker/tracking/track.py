@@ -1,12 +1,14 @@
 """What is known over time about one region."""
 
 import math
+from collections.abc import Mapping
 
 import numpy as np
 
 from hand_tracker.anatomy.palm import palm_frame
 from hand_tracker.arrays import Array
 from hand_tracker.gestures.reader import GestureReader
+from hand_tracker.gestures.templates import Template
 from hand_tracker.hand import Hand, Side
 from hand_tracker.pose.proposals import Proposals
 from hand_tracker.tracking.fitted import FittedSolver
@@ -31,7 +33,8 @@ def _solver_for(proposals: Proposals) -> Solver:
 class Track:
     """Confidence, side and joints. It has a hand id from when it is first reported."""
 
-    def __init__(self) -> None:
+    def __init__(self, templates: Mapping[str, Template]) -> None:
+        self._templates = templates
         self.hand_id = 0
         self.confidence = 0.0
         self.unseen = self.unreported = 0.0
@@ -39,7 +42,7 @@ class Track:
         self._side: Side | None = None
         self._rightness = self._side_weight = 0.0
         self._solver: Solver | None = None
-        self._velocity, self._gestures = PalmVelocity(), GestureReader()
+        self._velocity, self._gestures = PalmVelocity(), GestureReader(templates)
 
     def weigh(self, options: list[Proposals]) -> Proposals:
         """Take in one frame's evidence, and return its proposals for the side that this hand is."""
@@ -63,7 +66,7 @@ class Track:
 
     def forget_pose(self) -> None:
         """The next frame starts from nothing."""
-        self._solver, self._velocity, self._gestures = None, PalmVelocity(), GestureReader()
+        self._solver, self._velocity, self._gestures = None, PalmVelocity(), GestureReader(self._templates)
 
     def carry(self, camera_motion: Array) -> None:
         """Move what is remembered into the frame of a camera that has moved."""

@@ -8,6 +8,7 @@ from hand_tracker.anatomy.chain import AVERAGE_SHAPE
 from hand_tracker.arrays import Array
 from hand_tracker.camera import Camera
 from hand_tracker.clock import GRACE, FrameClock
+from hand_tracker.gestures.templates import read_templates
 from hand_tracker.hand import Hand
 from hand_tracker.pose.proposals import Proposals
 from hand_tracker.segmentation.region import Region
@@ -23,6 +24,7 @@ class SkeletonTracker:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        self._templates = read_templates(settings.gestures) if settings.gestures else {}
         self._clock = FrameClock()
         self._last_id = 0
         self._tracks: dict[tuple[int, int], Track] = {}
@@ -36,7 +38,8 @@ class SkeletonTracker:
         self._advance(self._clock.step(stamp), camera_motion)
 
         hands: list[Hand] = []
-        present = [(self._tracks.setdefault(key, Track()), own) for key, own in options.items()]
+        self._tracks |= {key: Track(self._templates) for key in options if key not in self._tracks}
+        present = [(self._tracks[key], own) for key, own in options.items()]
         for track, own in sorted(present, key=lambda item: item[0].hand_id or math.inf):
             chosen = track.weigh(own)
             needed = self._settings.min_confidence * (_KEEP_SHARE if track.hand_id else 1.0)
@@ -76,7 +79,7 @@ def _compile(method: str) -> None:
     hand, spread = (AVERAGE_SHAPE + center).astype(np.float32), np.full(len(AVERAGE_SHAPE), 0.01, np.float32)
     votes = {} if method == "ghand" else {"modes": hand[:, None], "scores": spread[:, None]}
     candidates = {} if method == "paper" else {"candidates": hand[None], "candidate_errors": spread[None]}
-    track = Track()
+    track = Track({})
     track.unreported = 0.1
     for _ in range(2):
         track.hand(Proposals(region, "right", 1.0, 0.0, **votes, **candidates), 1)

@@ -1,0 +1,94 @@
+"""A structure from a PDB or mmCIF file."""
+
+import gzip
+import zlib
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from hand_tracker.arrays import Array
+from hand_tracker.errors import HandTrackerError
+
+MOST_BYTES, MOST_ATOMS = 50_000_000, 200_000
+
+_BOND_SLACK, _LONGEST_BOND, _LONGEST_STEP = 0.4, 2.3, 8.0  # ångströms; a step is from one residue to the next
+_ELEMENT_COLORS = {
+    "C": (0.6, 0.6, 0.6),
+    "H": (0.95, 0.95, 0.95),
+    "N": (0.25, 0.4, 1.0),
+    "O": (1.0, 0.25, 0.2),
+    "P": (1.0, 0.55, 0.1),
+    "S": (0.95, 0.85, 0.2),
+}
+_OTHER_COLOR = (0.9, 0.4, 0.8)
+
+
+class Molecule(NamedTuple):
+    """The first model, without water or alternative conformations."""
+
+    name: str
+    positions: Array
+    """(n, 3) ångströms, about their mean."""
+    colors: Array
+    """(n, 3), 0 to 1, by element."""
+    labels: list[str]
+    bonds: Array
+    """(k, 2) atoms, by their distances."""
+    backbone: Array
+    """(m, 2): the alpha carbons, or phosphorus atoms, of neighbouring residues."""
+
+
+def read_molecule(path: Path) -> Molecule:
+    """The format is told from the contents. The file may be gzipped."""
+    model = _read_model(path)
+    sites = list(model.all())
+    positions = np.array([site.atom.pos.tolist() for site in sites])
+    if not np.isfinite(positions).all():
+        raise HandTrackerError(f"{path} has an atom without a position: correct or remove it")
+    radii = np.array([site.atom.element.covalent_r for site in sites])
+    pairs = KDTree(positions).query_pairs(_LONGEST_BOND, output_type="ndarray")
+    trace = [i for i, site in enumerate(sites) if (site.atom.name, site.atom.element.name) in (("CA", "C"), ("P", "P"))]
+    steps = np.array([(a, b) for a, b in pairwise(trace) if sites[a].chain.name == sites[b].chain.name], int).reshape(
+        -1, 2
+    )
+    return Molecule(
+        path.name.partition(".")[0],
+        positions - positions.mean(axis=0),
+        np.array([_ELEMENT_COLORS.get(site.atom.element.name, _OTHER_COLOR) for site in sites]),
+        [f"{site.chain.name} {site.residue.name} {site.residue.seqid} {site.atom.name}".strip() for site in sites],
+        pairs[_lengths(positions, pairs) < radii[pairs].sum(axis=1) + _BOND_SLACK],
+        steps[_lengths(positions, steps) < _LONGEST_STEP],
+    )
+
+
+def _lengths(positions: Array, pairs: Array) -> Array:
+    lengths: Array = np.linalg.norm(positions[pairs[:, 0]] - positions[pairs[:, 1]], axis=1)
+    return lengths
+
+
+def _read_model(path: Path) -> Any:
+    try:
+        import gemmi
+    except ModuleNotFoundError as error:
+        raise HandTrackerError("the workbench needs gemmi: install this package's workbench extra") from error
+    try:
+        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
+            data = file.read(MOST_BYTES + 1)
+        if len(data) > MOST_BYTES:
+            raise HandTrackerError(f"{path} is over {MOST_BYTES // 10**6} MB: give a part of the structure")
+        structure = gemmi.read_structure_string(data.decode("utf-8-sig", "replace"), format=gemmi.CoorFormat.Detect)
+    except (gzip.BadGzipFile, zlib.error, EOFError, IndexError, RuntimeError, ValueError) as error:
+        raise HandTrackerError(f"{path} is not a structure ({error}): give a PDB or mmCIF file") from error
+    except OSError as error:
+        raise HandTrackerError(f"cannot read {path} ({error.strerror}): give a PDB or mmCIF file") from error
+    structure.remove_waters()
+    structure.remove_alternative_conformations()
+    count = structure[0].count_atom_sites() if len(structure) else 0
+    if not count:
+        raise HandTrackerError(f"{path} is not a structure (it has no atoms): give a PDB or mmCIF file")
+    if count > MOST_ATOMS:
+        raise HandTrackerError(f"{path} has {count} atoms, and the limit is {MOST_ATOMS}: give a part of it")
+    return structure[0]

@@ -1,0 +1,27 @@
+"""The tracker, the molecule workbench and RViz, for a camera whose driver is already running."""
+
+from typing import Any
+
+from launch import LaunchContext, LaunchDescription
+from launch.actions import DeclareLaunchArgument, OpaqueFunction
+from launch_ros.actions import Node
+
+from hand_tracker.ros.launching import PACKAGE, declare_arguments, end_launch, rviz_processes, tracker_processes
+
+
+def workbench(context: LaunchContext) -> list[Any]:
+    given = context.launch_configurations
+    arguments = ["workbench", "--distance", given["distance"], given["molecule"]]
+    common = {"namespace": given["namespace"], "output": "screen", "on_exit": end_launch}
+    return [Node(package=PACKAGE, executable="hand-tracker", arguments=arguments, **common)]
+
+
+def generate_launch_description() -> LaunchDescription:
+    return LaunchDescription(
+        [
+            DeclareLaunchArgument("molecule", description="A PDB or mmCIF file, or a folder of them."),
+            DeclareLaunchArgument("distance", default_value="0.7", description="Metres from the camera to it."),
+            *declare_arguments(rviz=True, layout="workbench.rviz"),
+            *(OpaqueFunction(function=each) for each in (tracker_processes, workbench, rviz_processes)),
+        ]
+    )
