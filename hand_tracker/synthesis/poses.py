@@ -35,7 +35,7 @@ FAMILIES = {
     "mixed": "*****",
     "free": "fffff",
 }
-_SHARES = np.array([4, 4, 1, 1, 1, 1, 1, 1, 1, 1.5, 0.8, 0.5, 4, 2, 1, 0.5, 0.7, 0.5, 0.5, 0.5, 4, 2])
+_SHARES = np.array([3.5, 3.5, 1, 1, 1.2, 1.5, 1.2, 1, 1, 1.5, 0.8, 0.7, 4, 2, 1, 0.5, 0.8, 1, 1, 1, 3.5, 1.7])
 
 SPREADS = np.radians([[-3, 1, 1, 2], [17, 2, -13, -32]])  # fingers together, and wide apart
 _STRAIGHT, _BENT, _HOOKED = np.radians([[0, 4, 2], [76, 98, 55], [8, 85, 55]])
@@ -63,11 +63,14 @@ def _draw(rng: np.random.Generator, shape: Array, states: list[str]) -> Array:
     fingers, noise = angles[5:].reshape(4, 4), rng.normal(size=(4, 4))
     curve = rng.uniform((0.0, 0.1, 0.1), (0.9, 0.85, 0.8)) * rng.uniform(0.4, 1.0) * _BENT
     apart, lean = rng.random(), rng.normal(2, 8) * np.pi / 180
-    for finger, state, jitter, together, wide in zip(fingers, states[1:], noise, *SPREADS, strict=True):
+    # Tendons tie the fingers together: beside a straight one, a finger often folds at its middle joint alone.
+    tied = [rng.random() < 0.5 and "s" in states[max(digit - 1, 1) : digit + 2] for digit in range(1, 5)]
+    for finger, state, jitter, held, together, wide in zip(fingers, states[1:], noise, tied, *SPREADS, strict=True):
         if state == "s":
             finger[1:] = _STRAIGHT + (lean, 0, 0) + jitter[1:] * (0.13, 0.09, 0.07)
         elif state == "b":
             finger[1:] = _BENT - (2 * abs(lean), 0, 0) + jitter[1:] * (0.2, 0.17, 0.27)
+            finger[1] -= held * rng.uniform(0.2, 0.9)
         elif state == "c":
             finger[1:] = curve + jitter[1:] * 0.12
         elif state in "hp":

@@ -9,7 +9,8 @@ from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits as log_loss
 
 from hand_tracker.arrays import Array
-from hand_tracker.forest.features import PATCH_SIDE, PIXEL_SIZE
+from hand_tracker.compiled import kernel
+from hand_tracker.forest.features import BACKGROUND, DEPTH_STEP, PATCH_SIDE, PIXEL_SIZE
 from hand_tracker.models.archive import save_archive
 from hand_tracker.pose.network import FILE_NAME, HAND, JOINTS, KIND, LOG_ERRORS, OUTPUTS, RIGHT, UNIT
 from hand_tracker.synthesis.parts import erase_forearm
@@ -19,7 +20,9 @@ from hand_tracker.training.sets import TrainingSet
 from hand_tracker.training.torch_tools import Residual, convolution, dense, export, inputs, optimize
 from hand_tracker.training.workers import in_processes
 
-_EPOCHS, _PIECE, _SHIFT = 8.0, 96, 2
+_EPOCHS, _PIECE = 9.0, 96
+# Each reading aligns the next frame, so it must also lead back from far off, or the hand could drift away.
+_JITTER, _JOLT, _JOLTED = (1.0, 1.0, 1.0), (6.0, 6.0, 12.0), 0.25
 _HARDENING_EPOCHS, _RENDERS_PER_TRY, _LOOKALIKES, _UNREADABLE = 0.36, 20, 10, 0.04
 _SLEEVED = 0.12  # the share of hands that lose their forearm
 _MIRRORED, _TURNED = 12, 4  # in each piece: left hands, and hands that are not aligned
@@ -75,17 +78,25 @@ def _layers() -> nn.Sequential:
     )
 
 
-def _shifted(patches: PatchSet, right: int, down: int) -> PatchSet:
-    """By whole pixels, so that no render is seen twice alike."""
-    padded = np.pad(patches.images, ((0, 0), (_SHIFT, _SHIFT), (_SHIFT, _SHIFT)), "edge")
-    images = padded[:, _SHIFT - down :, _SHIFT - right :][:, :PATCH_SIDE, :PATCH_SIDE]
-    pixel_sizes = PIXEL_SIZE * (1 + patches.joints[..., 2:] / patches.distances[:, None, None])
-    return patches._replace(images=images, joints=(patches.joints + pixel_sizes * (right, down, 0)).astype(np.float32))
+@kernel
+def _shift(patches: PatchSet, shifts: Array) -> None:
+    """Move each patch by whole pixels right and down, and by grey levels away: (n, 3). Its edges are repeated."""
+    for i, (right, down, away) in enumerate(shifts):
+        image, before = patches.images[i], patches.images[i].copy()
+        for row in range(PATCH_SIDE):
+            source = before[min(max(row - down, 0), PATCH_SIDE - 1)]
+            for column in range(PATCH_SIDE):
+                level = source[min(max(column - right, 0), PATCH_SIDE - 1)]
+                image[row, column] = level if level == BACKGROUND else min(max(level + away, 0), BACKGROUND - 1)
+        for joint in patches.joints[i]:
+            size = PIXEL_SIZE * (1 + joint[2] / patches.distances[i])
+            joint[0], joint[1], joint[2] = joint[0] + right * size, joint[1] + down * size, joint[2] + away * DEPTH_STEP
 
 
 def _loss(network: nn.Module, patches: PatchSet, rng: np.random.Generator, hardening: bool = False) -> torch.Tensor:
     """Spoils the first patches, so that the network learns to notice."""
-    patches = _shifted(patches, *rng.integers(-_SHIFT, _SHIFT + 1, 2))
+    spreads = np.where(rng.random((len(patches.images), 1)) < _JOLTED, _JOLT, _JITTER)
+    _shift(patches, np.rint(rng.normal(0, spreads)).astype(int))
     images, spoilt = patches.images, _MIRRORED + _TURNED
     for i in np.flatnonzero(patches.is_hand & (rng.random(len(images)) < _SLEEVED)).tolist():
         erase_forearm(images[i], patches.joints[i], rng.uniform(-0.015, 0.03))
