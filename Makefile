@@ -11,12 +11,7 @@ endif
 
 .PHONY: install demo test lint
 
-install: $(INSTALLED) .venv/sources
-
-# Numba's cache notices a change to a kernel's own file, but not to the files of what it calls.
-.venv/sources: $(shell find hand_tracker -name '*.py' -not -path '*/msg/*') | $(INSTALLED)
-	find hand_tracker -name '*.nb[ic]' -delete
-	touch $@
+install: $(INSTALLED)
 
 $(INSTALLED): pyproject.toml setup.py CMakeLists.txt $(wildcard cmake/*.cmake msg/*.msg)
 	$(PYTHON) -m venv .venv

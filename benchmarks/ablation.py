@@ -21,33 +21,34 @@ from hand_tracker.pose.unified import UnifiedModel
 from hand_tracker.tracking import track
 from hand_tracker.tracking.fitted import FittedSolver, Steps
 
-FIGURES = {"kinect1_signs": "fingers_right", "senz3d_a": "tips_mm", "senz3d_b": "tips_mm", "sequences": "when_found_mm"}
+FIGURES = {"kinect1_signs": "fingers_right", "senz3d_a": "tips_mm", "senz3d_b": "tips_mm"}
+FIGURES |= {"realsense_grasp": "mean_mm", "sequences": "when_found_mm"}
 
 
 def without(**steps: bool):
     return mock.patch.object(track, "FittedSolver", partial(FittedSolver, Steps(**steps)))
 
 
-def with_forests(always: bool, network: bool = True):
-    """With `network` off, the network still aligns the patch and judges the hand, but its joints are dropped."""
+def with_forests(network: bool = True):
+    """On every frame. With `network` off, it still aligns the patch and judges the hand, but its joints are dropped."""
     usual = UnifiedModel._proposals
 
     def proposals(*arguments, forests: bool):
-        made, first = usual(*arguments, forests=always), int(not network)
+        made, first = usual(*arguments, forests=True), int(not network)
         return replace(made, candidates=made.candidates[first:], candidate_errors=made.candidate_errors[first:])
 
     return mock.patch.object(UnifiedModel, "_proposals", proposals)
 
 
 VARIANTS = {
-    "As shipped": nullcontext,
-    "Joint-vote and joint-angle forests on every frame": partial(with_forests, True),
-    "Those forests and the MRF never": partial(with_forests, False),
-    "Those forests in place of the network's joints": partial(with_forests, True, network=False),
-    "No fit": partial(without, fit=False),
-    "No finger restarts": partial(without, restarts=False),
-    "An average hand's bones": partial(without, learn_shape=False),
-    "No smoothing": partial(without, smooth=False),
+    "Default": (nullcontext, "network"),
+    "No fit": (partial(without, fit=False), "network"),
+    "No finger restarts": (partial(without, restarts=False), "network"),
+    "An average hand's bones": (partial(without, learn_shape=False), "network"),
+    "No smoothing": (partial(without, smooth=False), "network"),
+    "`proposals: all`": (nullcontext, "all"),
+    "The same, on every frame": (with_forests, "all"),
+    "The same, without the network's joints": (partial(with_forests, network=False), "all"),
 }
 
 
@@ -58,11 +59,11 @@ def main() -> None:
     if folder := os.environ.get("HAND_TRACKER_RECORDINGS"):
         sources |= {name: list(recorded_set(Path(folder, name))) for name in FIGURES if Path(folder, name).is_dir()}
     rows, shipped_seconds = [], 0.0
-    for variant, patch in VARIANTS.items():
+    for variant, (patch, proposals) in VARIANTS.items():
         figures, seconds = [], 0.0
         for name, samples in sources.items():
             with patch():
-                tracker, scores = HandTracker(samples[0].frame.camera), Scores()
+                tracker, scores = HandTracker(samples[0].frame.camera, proposals=proposals), Scores()
                 for sample in samples:
                     start = time.process_time()
                     hands = tracker.update(sample.frame.depth, sample.frame.stamp)

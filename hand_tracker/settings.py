@@ -8,6 +8,7 @@ from hand_tracker.errors import HandTrackerError
 METHODS = ("unified", "paper", "ghand")
 
 _MODELLED = ("segmentation", "pose")
+_PROPOSALS = ("network", "all")
 _ANYWHERE = 5.0
 
 
@@ -27,6 +28,9 @@ class Settings:
 
     method: str = _setting(
         "unified", "Which pipeline finds hands and their pose.", (*_MODELLED, "tracking"), choices=METHODS
+    )
+    proposals: str = _setting(
+        "network", "What proposes joints in unified; all adds both papers' forests.", ("pose",), choices=_PROPOSALS
     )
     device: str = _setting("cpu", "Where the pose forests run.", ("pose",), choices=("cpu", "cuda"))
     model: str = _setting("", "Folder written by `hand-tracker train`; empty for the shipped models.", _MODELLED)
@@ -69,6 +73,8 @@ class Settings:
                 raise HandTrackerError(f"{name} is {value!r}: choose one of {', '.join(choices)}")
             if bounds and not bounds[0] <= value <= bounds[1]:
                 raise HandTrackerError(f"{name} is {value}: give a value from {bounds[0]} to {bounds[1]}")
+        if (self.device, self.method, self.proposals) == ("cuda", "unified", "network"):
+            raise HandTrackerError("device is cuda, but unified has nothing to run there: choose method ghand, or cpu")
         for axis in ("distance", "x", "y"):
             lowest, highest = getattr(self, f"min_{axis}"), getattr(self, f"max_{axis}")
             if lowest >= highest:

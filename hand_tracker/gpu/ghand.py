@@ -7,6 +7,7 @@ from numba import cuda
 
 from hand_tracker.anatomy.joints import JOINT_COUNT
 from hand_tracker.arrays import Array
+from hand_tracker.compiled import versioned
 from hand_tracker.errors import HandTrackerError
 from hand_tracker.forest.features import PATCH_SIDE
 from hand_tracker.geometry import apply
@@ -33,6 +34,7 @@ _HEADER = 10  # numbers for each region: where its pixels start, its size, intri
 
 
 @cuda.jit(cache=True)
+@versioned
 def estimate_hands(
     coarse: BaseForest,
     fine: BaseForest,

@@ -4,6 +4,7 @@ import numpy as np
 from numba import cuda
 
 from hand_tracker.arrays import Array
+from hand_tracker.compiled import versioned
 from hand_tracker.forest.features import PATCH_SIDE
 from hand_tracker.forest.trees import Trees
 from hand_tracker.gpu import require_cuda
@@ -16,6 +17,7 @@ _IMAGE = PATCH_SIDE**2
 
 
 @cuda.jit(cache=True)
+@versioned
 def walk_patch(trees: Trees, image: Array, pixels: Array, count: int, leaves: Array) -> None:
     """`walk`, for the first `count` pixels."""
     walk(trees, image, pixels[:count], leaves)

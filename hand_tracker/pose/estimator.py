@@ -26,7 +26,7 @@ class PoseEstimator:
         trial = Region(0, 0, np.full((16, 16), 500, np.uint16), camera, center)
         self._model: UnifiedModel | PaperModel | GHandModel
         if settings.method == "unified":
-            self._model = UnifiedModel(folder, settings.device)
+            self._model = UnifiedModel(folder, settings.proposals == "all", settings.device)
             self._model.propose([trial], None, thorough=True)
         else:
             self._model = (

@@ -1,5 +1,6 @@
 """A small convolutional network that reads an aligned patch."""
 
+import math
 from pathlib import Path
 from typing import NamedTuple
 
@@ -7,8 +8,11 @@ import numpy as np
 
 from hand_tracker.anatomy.joints import JOINT_COUNT
 from hand_tracker.arrays import Array
+from hand_tracker.compiled import kernel
 from hand_tracker.forest.features import PATCH_SIDE
+from hand_tracker.geometry import rotate
 from hand_tracker.models.runtime import StoredNetwork
+from hand_tracker.pose.patch import Patch
 
 FILE_NAME, KIND = "network.npz", "network"
 
@@ -22,9 +26,10 @@ class Reading(NamedTuple):
     """What the network makes of a patch, supposing that it shows a right hand."""
 
     joints: Array
-    """(21, 3) in the patch's frame."""
+    """(21, 3) float32, in the camera's frame."""
     errors: Array
-    """(21,): how far off it expects each to be, in metres."""
+    """(21,) float32: how far off it expects each to be, in metres."""
+    mean_error: float
     hand_odds: float
     """Log odds that this is a hand, and aligned."""
     right_odds: float
@@ -37,8 +42,17 @@ class Network:
     def __init__(self, folder: Path) -> None:
         self._network = StoredNetwork(folder / FILE_NAME, KIND, PATCH_SIDE, OUTPUTS)
 
-    def read(self, image: Array) -> Reading:
-        """From a patch."""
-        outputs = self._network(image)
-        errors = UNIT * np.exp(outputs[LOG_ERRORS].clip(-4, 1))
-        return Reading(UNIT * outputs[JOINTS].reshape(-1, 3), errors, outputs[HAND].item(), outputs[RIGHT].item())
+    def read(self, patch: Patch) -> Reading:
+        """From an aligned patch."""
+        return Reading(*_interpret(self._network(patch.image), patch.to_camera))
+
+
+@kernel
+def _interpret(outputs: Array, to_camera: Array) -> tuple[Array, Array, float, float, float]:
+    joints, errors = np.empty((JOINT_COUNT, 3), np.float32), np.empty(JOINT_COUNT, np.float32)
+    for joint in range(JOINT_COUNT):
+        turned = rotate(to_camera, outputs[3 * joint], outputs[3 * joint + 1], outputs[3 * joint + 2])
+        for k in range(3):
+            joints[joint, k] = UNIT * turned[k] + to_camera[k, 3]
+        errors[joint] = UNIT * math.exp(min(max(outputs[3 * JOINT_COUNT + joint], -4), 1))
+    return joints, errors, errors.mean(), outputs[HAND], outputs[RIGHT]

@@ -1,4 +1,4 @@
-"""`method: unified`: the network reads every frame; the forests join in when a hand is new, or in doubt."""
+"""`method: unified`: the network reads every frame; the base forests align a hand that is new, or in doubt."""
 
 import math
 from dataclasses import dataclass
@@ -53,9 +53,13 @@ class _Memory:
 class UnifiedModel:
     """Remembers each region's last palm, which aligns its next frame better than the base forests can."""
 
-    def __init__(self, folder: Path, device: str = "cpu") -> None:
-        self._viewer, self._angles = Viewer(folder), AngleForest.load(folder)
-        self._vote = voter_on(device, JointVoteForest.read(load_archive(folder / ALIGNED_FILE_NAME, KIND)))
+    def __init__(self, folder: Path, forests: bool = False, device: str = "cpu") -> None:
+        """With `forests`, the joint-vote and joint-angle forests propose too, whenever the base forests run."""
+        self._viewer = Viewer(folder)
+        self._forests = None
+        if forests:
+            votes = JointVoteForest.read(load_archive(folder / ALIGNED_FILE_NAME, KIND))
+            self._forests = voter_on(device, votes), AngleForest.load(folder)
         self._memories: dict[tuple[int, int], _Memory] = {}
 
     def propose(self, regions: list[Region], seconds: float | None, thorough: bool = False) -> list[Proposals]:
@@ -118,7 +122,7 @@ class UnifiedModel:
             palm = last.palm
             palm[:3, 3] += shift * (math.hypot(*shift) > _MOVED)
             view = self._viewer.read(region, last.side, palm)
-            sure = view.reading.hand_odds > SURE_HAND and view.reading.errors.mean() < _DOUBTFUL_ERROR
+            sure = view.reading.hand_odds > SURE_HAND and view.reading.mean_error < _DOUBTFUL_ERROR
             if memory.since_search < _SEARCH_PERIODS[bool(sure)] and _odds(region, view) > _NO_HAND[True]:
                 return view, False
         memory.since_search = 0.0
@@ -126,16 +130,13 @@ class UnifiedModel:
         return view if last and view.merit + _LOYALTY > fresh.merit else fresh, True
 
     def _proposals(self, region: Region, view: View, odds: float, side_evidence: float, forests: bool) -> Proposals:
-        (modes, scores), candidates, errors = _NO_VOTES, [view.joints], [view.reading.errors.astype(np.float32)]
-        if forests:
-            modes, scores = self._vote(view.patch.image, view.patch.distance)
-            modes = view.patch.in_camera(modes)
-            candidates.append(self._angles.best_hand(view.patch)[0])
-            errors.append(TYPICAL_ERRORS)
-        confidence = probability(odds)
-        return Proposals(
-            region, view.side, confidence, side_evidence, modes, scores, *map(np.array, (candidates, errors))
-        )
+        (modes, scores), candidates, errors = _NO_VOTES, view.reading.joints[None], view.reading.errors[None]
+        if forests and self._forests:
+            (vote, angles), patch = self._forests, view.patch
+            modes, scores = vote(patch.image, patch.distance)
+            modes, errors = patch.in_camera(modes), np.vstack([errors, TYPICAL_ERRORS])
+            candidates = np.vstack([candidates, [angles.best_hand(patch)[0]]])
+        return Proposals(region, view.side, probability(odds), side_evidence, modes, scores, candidates, errors)
 
 
 def _odds(region: Region, view: View) -> float:

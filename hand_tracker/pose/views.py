@@ -31,18 +31,16 @@ class View(NamedTuple):
     side: Side
     patch: Patch
     reading: Reading
-    joints: Array
-    """In the camera frame."""
 
     @property
     def palm(self) -> Array:
         """Good for alignment, which uses only the origin and the x axis; those do not depend on the side."""
-        return palm_frame(self.joints.astype(float), False)
+        return palm_frame(self.reading.joints.astype(float), False)
 
     @property
     def clarity(self) -> float:
         """Log odds to add for the error that the network expects of itself, which is small only on real fingers."""
-        return -3 * math.log(self.reading.errors.sum() / (0.012 * len(self.reading.errors)))
+        return -3 * math.log(self.reading.mean_error / 0.012)
 
     @property
     def merit(self) -> float:
@@ -60,8 +58,7 @@ class Viewer:
     def read(self, region: Region, side: Side, palm: Array) -> View:
         """Aligned to `palm`."""
         patch = aligned_patch(region, palm, side)
-        reading = self._network.read(patch.image)
-        return View(side, patch, reading, patch.in_camera(reading.joints))
+        return View(side, patch, self._network.read(patch))
 
     def afresh(self, region: Region, attempt: int = 0) -> View:
         """Aligned by the base forests. If that reads poorly it tries a turn, and another one on the next `attempt`."""

@@ -43,7 +43,9 @@ def sign_pose(rng: np.random.Generator, shape: Array, number: int | None) -> Arr
             if number in (5, 6, 8):  # a signer holds the thumb well out
                 angles[:5] = rng.uniform(*_THUMB_OUT)
         angles = angles.clip(LOWER_LIMITS, UPPER_LIMITS)
-        if not collides(pose_chain(shape, angles)[0]):
+        joints = pose_chain(shape, angles)[0]
+        in_the_palm = number == 7 and joints[[8, 12], 0].min() < joints[9, 0]  # a beak that has become a fist
+        if not (collides(joints) or in_the_palm):
             return angles
 
 

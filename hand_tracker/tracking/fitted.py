@@ -26,7 +26,6 @@ _SAME_START = 0.012  # a start whose joints are all this near an earlier start's
 class Steps(NamedTuple):
     """Which parts run. benchmarks/ablation.py turns them off one at a time."""
 
-    mrf: bool = True
     fit: bool = True
     restarts: bool = True
     learn_shape: bool = True
@@ -45,7 +44,7 @@ class FittedSolver:
     def update(self, proposals: Proposals, seconds: float) -> Skeleton:
         """See `Solver`."""
         region, starts = proposals.region, proposals.candidates
-        if self._steps.mrf and proposals.scores.any():
+        if np.count_nonzero(proposals.scores):
             starts = np.concatenate([starts, [ModeChooser().update(proposals, seconds).joints]], dtype=np.float32)
         seen = region.depth_mm, region.camera.intrinsics, proposals.side == "left"
         self._last, errors, angles, trespass, explained = _solve(

@@ -2,10 +2,11 @@
 
 import math
 
-import cv2
 import numpy as np
 
 from hand_tracker.arrays import Array
+from hand_tracker.compiled import kernel
+from hand_tracker.geometry import cross
 
 _SMOOTHING_SECONDS = 0.05
 
@@ -20,9 +21,7 @@ class PalmVelocity:
     def update(self, palm: Array, seconds: float) -> Array:
         """Linear and angular velocity (2, 3), from the palm (4, 4) `seconds` after the last one."""
         if self._palm is not None:
-            turn = cv2.Rodrigues(palm[:3, :3] @ self._palm[:3, :3].T)[0].ravel()
-            measured = np.array([palm[:3, 3] - self._palm[:3, 3], turn]) / seconds
-            self._twist = measured + (self._twist - measured) * math.exp(-seconds / _SMOOTHING_SECONDS)
+            _blend_in(self._twist, self._palm, palm, seconds)
         self._palm = palm
         return self._twist.copy()
 
@@ -30,3 +29,15 @@ class PalmVelocity:
         """Move what is remembered into the frame of a camera that has moved."""
         if self._palm is not None:
             self._palm, self._twist = camera_motion @ self._palm, self._twist @ camera_motion[:3, :3].T
+
+
+@kernel
+def _blend_in(twist: Array, before: Array, after: Array, seconds: float) -> None:
+    sine, cosine = np.zeros(3), -0.5  # of the turn; the first along its axis
+    for axis in range(3):
+        for k, part in enumerate(cross(before[:, axis], after[:, axis])):
+            sine[k], cosine = sine[k] + part / 2, cosine + before[k, axis] * after[k, axis] / 2
+    length, memory = math.sqrt((sine * sine).sum()) + 1e-12, math.exp(-seconds / _SMOOTHING_SECONDS)
+    for k in range(3):
+        for row, step in enumerate((after[k, 3] - before[k, 3], sine[k] * math.atan2(length, cosine) / length)):
+            twist[row, k] = step / seconds + (twist[row, k] - step / seconds) * memory

@@ -16,5 +16,5 @@ def test_every_kernel_compiles_and_fits_a_block_s_shared_memory():
     assert result.returncode == 0, result.stderr
     sizes = json.loads(result.stdout)
     source = "".join(file.read_text() for file in Path(hand_tracker.__file__).with_name("gpu").glob("*.py"))
-    assert set(sizes) == set(re.findall(r"@cuda.jit\(cache=True\)\ndef (\w+)", source))
+    assert set(sizes) == set(re.findall(r"@cuda.jit\(cache=True\)\n@versioned\ndef (\w+)", source))
     assert 0 < max(sizes.values()) <= 48 * 1024

@@ -7,6 +7,7 @@ import pytest
 from hand_tracker import HandTracker
 from hand_tracker.cli.main import main
 from hand_tracker.models.archive import SHIPPED
+from hand_tracker.pose.patch import Patch
 from hand_tracker.segmentation.segmenter import Segmenter
 from hand_tracker.settings import Settings
 from hand_tracker.synthesis.sequence import KINECT, generate_sequence
@@ -47,7 +48,7 @@ def test_a_trained_network_runs_without_pytorch_s_help(tmp_path):
     for name in ("coarse_base.npz", "fine_base.npz"):
         shutil.copy(SHIPPED / name, tmp_path)
     train_network(tmp_path, data)
-    reading = Network(tmp_path).read(data.held_out.images[0])
+    reading = Network(tmp_path).read(Patch(data.held_out.images[0], np.eye(4), 1.0))
     assert np.linalg.norm(reading.joints - data.held_out.joints[0], axis=1).mean() < 0.08
 
 
