@@ -9,7 +9,7 @@ ifneq ($(shell uname -sm),Linux x86_64)
 DEMO_OPTIONS := --without-ros
 endif
 
-.PHONY: install demo test lint
+.PHONY: install demo test lint bench
 
 install: $(INSTALLED)
 
@@ -28,3 +28,12 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+bench: install .venv/peer/installed
+	$(BIN)/python benchmarks/speed.py --peer .venv/peer/bin/python
+
+# The last release of MediaPipe that bundles its models. It needs Python 3.12 or older.
+.venv/peer/installed:
+	$(PYTHON) -m venv .venv/peer
+	.venv/peer/bin/pip install --quiet --disable-pip-version-check mediapipe==0.10.21
+	touch $@

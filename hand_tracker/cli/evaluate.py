@@ -2,7 +2,7 @@
 
 import argparse
 from collections.abc import Iterator
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -48,6 +48,7 @@ def run(args: argparse.Namespace) -> None:
     from hand_tracker.evaluation.scores import evaluate
     from hand_tracker.evaluation.tables import Results, report, write_tables
     from hand_tracker.evaluation.variations import varied
+    from hand_tracker.parallel import ahead
 
     if args.out:
         from hand_tracker.evaluation.plots import write_plots
@@ -60,8 +61,9 @@ def run(args: argparse.Namespace) -> None:
         # Every source is opened first, so that a mistake in the last does not waste a long run.
         opened = {source: _started(source, _samples(source, args)) for source in args.sources}
         for source, samples in opened.items():
-            with tqdm(samples, desc=source, unit="frame", leave=False, disable=None) as progress:
-                results[source] = evaluate(varied(progress, args.turn, args.mirror, args.color), methods, **settings)
+            with closing(ahead(varied(samples, args.turn, args.mirror, args.color))) as ready:
+                progress = tqdm(ready, desc=source, unit="frame", leave=False, disable=None)
+                results[source] = evaluate(progress, methods, **settings)
             print(f"## {source}\n\n{report(results[source])}\n", flush=True)
         if folder:
             folder.mkdir()

@@ -1,7 +1,7 @@
 """Track hands in an image folder or a bag, without ROS."""
 
 import argparse
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from hand_tracker.cli.options import add_settings, add_source_options, chosen_settings, chosen_topics
@@ -26,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from tqdm import tqdm
 
+    from hand_tracker.parallel import ahead
     from hand_tracker.pipeline import track_frames
     from hand_tracker.recordings.jsonl import LABELS_FILE
     from hand_tracker.recordings.source import open_source
@@ -42,8 +43,11 @@ def run(args: argparse.Namespace) -> None:
         writers = [files.enter_context(open_tracks(path)) for path in outputs]
         # Last in and so first out: a video that fails its check leaves the older tracks as they were.
         video = args.video and files.enter_context(open_video(args.video, recording.rate))
-        frames = files.enter_context(tqdm(recording, desc="Tracking", unit="frame", leave=False, disable=None))
-        for frame, hands, events in track_frames(frames, **settings):
+        frames = files.enter_context(closing(ahead(recording)))
+        tracked = track_frames(frames, **settings)
+        tracked = files.enter_context(closing(ahead(tracked))) if video else tracked
+        progress = tqdm(tracked, "Tracking", len(recording), unit="frame", leave=False, disable=None)
+        for frame, hands, events in files.enter_context(progress):
             for write in writers:
                 write(Tracked(frames_read, frame, hands, events))
             if video:

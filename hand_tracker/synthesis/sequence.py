@@ -8,7 +8,8 @@ from hand_tracker.arrays import Array
 from hand_tracker.camera import Camera
 from hand_tracker.geometry import apply, rigid
 from hand_tracker.hand import Side
-from hand_tracker.synthesis.actor import REFLECTIONS, Actor
+from hand_tracker.parallel import in_parallel
+from hand_tracker.synthesis.actor import REFLECTIONS, Actor, Moment
 from hand_tracker.synthesis.frame import LabelledFrame
 from hand_tracker.synthesis.mesh import UNSEEN_MESHES, random_hand
 from hand_tracker.synthesis.motion import gesturing, swaying
@@ -41,8 +42,11 @@ def generate_sequence(
 
     actor = Actor(mesh, looks, gesturing(rng, mesh.shape, "spread"), palm, _WRIST, rigid(np.eye(3), chest))
     noise = rng.spawn(1)[0]  # its own stream, so that the motion does not depend on the rate
-    for frame in range(frames):
-        parts, (hand,) = actor.arm(frame / rate, side)
+
+    def shoot(moment: tuple[float, Moment, int]) -> LabelledFrame:
+        stamp, (parts, (hand,)), noise_seed = moment
         scene = background.adding(parts)
-        depth_mm = sense(scene.depth, KINECT_SENSOR, int(noise.integers(2**31)))
-        yield LabelledFrame(frame / rate, depth_mm, scene.lit(), hand.joints, side)
+        return LabelledFrame(stamp, sense(scene.depth, KINECT_SENSOR, noise_seed), scene.lit(), hand.joints, side)
+
+    moments = ((i / rate, actor.arm(i / rate, side), int(noise.integers(2**31))) for i in range(frames))
+    yield from in_parallel(shoot, moments)
