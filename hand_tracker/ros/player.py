@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from rclpy.context import Context
 from rclpy.duration import Duration
 from rclpy.executors import SingleThreadedExecutor
@@ -38,7 +39,10 @@ class Player(Node):
         """Every message of the `hands` topic."""
         self.arrivals: dict[float, tuple[float, HandSkeletonArray]] = {}
         """By stamp: when its first message came, on the monotonic clock, and that message."""
+        self.health: dict[str, DiagnosticStatus] = {}
+        """Each node's latest, by its name."""
         self.create_subscription(HandSkeletonArray, "hands", self._on_hands, 1000)
+        self.create_subscription(DiagnosticArray, "diagnostics", self._on_diagnostics, 10)
 
     def start_camera(
         self, renamed: dict[str, str] | None = None, qos: QoSProfile | int = 5, compressed: str = ""
@@ -54,6 +58,8 @@ class Player(Node):
         }
         self._camera = {topic: self.create_publisher(types[topic], name, qos) for topic, name in names.items() if name}
         self.wait_for(lambda: all(p.get_subscription_count() for p in self._camera.values()), "the nodes to start")
+        # Only a message from that node proves that it has discovered this one, and so will send it the first result.
+        self.wait_for(lambda: "tracking_node" in self.health, "tracking_node")
 
     def stop_camera(self) -> None:
         while self._camera:
@@ -92,6 +98,9 @@ class Player(Node):
         """Listens until this time on the monotonic clock."""
         while (remaining := moment - time.monotonic()) > 0:
             self.spinner.spin_once(timeout_sec=remaining)
+
+    def _on_diagnostics(self, message: DiagnosticArray) -> None:
+        self.health |= {status.name.split()[-1]: status for status in message.status}
 
     def _on_hands(self, message: HandSkeletonArray) -> None:
         self.received.append(message)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
-from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
+from diagnostic_msgs.msg import DiagnosticStatus
 from rclpy.duration import Duration
 from rclpy.qos import qos_profile_sensor_data
 from recordings.malformed import malformed_frames
@@ -69,7 +69,6 @@ def padded(header, pixels, encoding):
 
 def test_each_fault_is_explained_once_and_tracking_starts_when_it_is_gone(rig, scene):
     """First in the file, since it needs nodes that have never had a calibration."""
-    health = record(rig.player, DiagnosticArray, "diagnostics")
     rig.player.wait_for(lambda: "no depth" in rig.log, "the warning")
     rig.player.start_camera(DEPTH_ONLY)
     good = frame_messages(scene[0])
@@ -86,11 +85,8 @@ def test_each_fault_is_explained_once_and_tracking_starts_when_it_is_gone(rig, s
         stream_until(rig, scene, lambda _, text=text: text in rig.log, lambda _, messages=messages: messages)
         rig.player.send(messages)
 
-    def segmentation():
-        return [each.status[0] for each in health if "segmentation" in each.status[0].name][-1:]
-
     def reports(level):
-        return lambda _: [status.level for status in segmentation()] == [level]
+        return lambda _: rig.player.health["segmentation_node"].level == level
 
     stream_until(rig, scene, reports(DiagnosticStatus.ERROR), lambda _: messages)
     stream_until_tracked(rig, scene)

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import PoseStamped
 from ros.support import DEPTH_ONLY, call, joints_of, record, restamped, stream_until
 from sensor_msgs.msg import Image, JointState, PointCloud2
@@ -86,10 +85,8 @@ def test_cv_bridge_decodes_the_debug_image(frame, scene):
 
 
 def test_each_node_reports_its_rate_latency_and_drops(rig, scene):
-    health = record(rig.player, DiagnosticArray, "diagnostics")
-
     def figures():
-        return {each.status[0].name.split()[-1]: {v.key: v.value for v in each.status[0].values} for each in health}
+        return {node: {each.key: each.value for each in status.values} for node, status in rig.player.health.items()}
 
     stream_until(rig, scene, lambda _: sum("latency_ms" in each for each in figures().values()) == 3)
     assert figures().keys() == set(NODES)
