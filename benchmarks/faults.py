@@ -54,6 +54,26 @@ def malformed(rig: Rig, scene: list[Frame], share: float) -> None:
     )
 
 
+def explanations(rig: Rig, scene: list[Frame], _share: float) -> None:
+    """From the first bad frame at 30 Hz, or for silence from the last good one, to the line in the log."""
+    good = nth_messages(scene, 0)
+    depth, info = good[DEPTH_TOPIC], good[INFO_TOPIC]
+    faults = {
+        "no calibration": {DEPTH_TOPIC: depth},
+        "the calibration is unusable": {INFO_TOPIC: replace(info, k=0 * info.k), DEPTH_TOPIC: depth},
+        "encoding is": good | {DEPTH_TOPIC: replace(depth, encoding="8UC1")},
+        "wrong units": nth_messages([replace(scene[0], depth=scene[0].depth.astype(np.float32))], 0),
+        "no depth": {},
+    }
+    print("| Fault | Said after, s |\n|---|---|")
+    for text, messages in faults.items():
+        start, before = time.monotonic(), len(rig.log)
+        while text not in rig.log[before:] and time.monotonic() < start + 10:
+            rig.player.send(messages)
+            rig.player.listen_until(time.monotonic() + 1 / 30)
+        print(f"| {text} | {time.monotonic() - start:.2f} |")
+
+
 def restarts(rig: Rig, scene: list[Frame], share: float) -> None:
     """A node has returned when it has loaded its models and is in the graph with its outputs."""
     player, frames = rig.player, itertools.count()
@@ -125,7 +145,7 @@ def endurance(rig: Rig, scene: list[Frame], share: float) -> None:
 
 
 def main() -> None:
-    faults = {fault.__name__: fault for fault in (malformed, restarts, flood, endurance)}
+    faults = {fault.__name__: fault for fault in (malformed, explanations, restarts, flood, endurance)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("fault", choices=faults)
     parser.add_argument("--share", type=float, default=1.0, help="Of the full length. Default: 1.")

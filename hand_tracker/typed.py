@@ -1,5 +1,6 @@
 """Names and YAML files as people type them."""
 
+import re
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from pathlib import Path
@@ -33,8 +34,9 @@ def refuse_typos(names: Iterable[str], valid: Collection[str], kind: str = "sett
 def read_yaml(path: str | Path, what: str) -> dict[str, Any]:
     """The first document of a file, with every value left as text. `what` says what the file is for."""
     try:
-        # OpenCV opens its files with a directive that is not YAML.
-        data = Path(path).read_bytes().replace(b"%YAML:1.0", b"")
+        # YAML allows neither OpenCV's first line, nor indenting with tabs, nor the spaces that web pages use.
+        data = Path(path).read_bytes().replace(b"%YAML:1.0", b"").replace("\N{NO-BREAK SPACE}".encode(), b" ")
+        data = re.sub(rb"(?m)^[ \t]+", lambda indent: indent[0].expandtabs(), data)
         document: object = next(filter(None, yaml.load_all(data, yaml.BaseLoader)), {})
     except OSError as error:
         raise HandTrackerError(f"cannot read the {what} {path} ({error.strerror}): correct its path") from error

@@ -46,6 +46,13 @@ def test_written_files_read_back(load, distortion):
     assert load(camera.to_yaml()) == camera
 
 
+@pytest.mark.parametrize(
+    ("old", "new"), [("  data", "\tdata"), (": ", ":\u00a0"), ("image_w", "%YAML:1.0\n---\nimage_w")]
+)
+def test_files_as_people_type_or_paste_them(load, old, new):
+    assert load(TEXT.replace(old, new)) == CAMERA
+
+
 def test_a_camera_info_saved_by_ros2_topic_echo(load):
     text = f"height: 480\nwidth: 640\nd: [0.1, -0.19, 5.0e-05, 0, 0]\nk: {MATRIX}\nbinning_x: 0\n---\n"
     assert load(text * 2) == CAMERA
@@ -63,7 +70,7 @@ def test_rectified_images_take_the_projection_matrix(load):
         (TEXT, "", "it lacks 'image_width'"),
         (TEXT, "a picture", "is not a calibration file"),
         ("camera_matrix", "camera_matirx", "did you mean camera_matrix"),
-        ("  data: [587", "\tdata: [587", r"not valid YAML \(near line 4"),
+        ("  data: [587", "  data: `587", r"not valid YAML \(near line 4"),
         ("587.25", "587,25", "must be nine numbers"),
         (MATRIX, "[587.25, 0, 0, 0, 586.75, 0, 319.5, 239.5, 1]", "row by row"),
         (MATRIX, str([0] * 9), "calibrate the camera"),

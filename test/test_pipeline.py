@@ -5,7 +5,7 @@ import cv2
 import numpy as np
 import pytest
 
-from hand_tracker import Camera, HandTracker, HandTrackerError
+from hand_tracker import Camera, ColorView, HandTracker, HandTrackerError
 from hand_tracker.anatomy.chain import LOWER_LIMITS, UPPER_LIMITS
 from hand_tracker.anatomy.palm import palm_frame
 from hand_tracker.geometry import apply, euler_zyx, inverse, rigid
@@ -133,6 +133,18 @@ def test_the_workspace_decides_which_of_two_hands_count(settings, sides):
 
 def test_max_hands_keeps_to_the_hand_that_it_has():
     assert [[hand.id for hand in hands] for hands in track([two_hands()] * 5, max_hands=1)] == [[1]] * 5
+
+
+@pytest.mark.parametrize("side", ["left", "right"])
+def test_skin_in_a_colour_camera_beside_the_depths_chooses_between_two_hands(side):
+    # From 0.4 m to the right, both hands are in the left half: only the true pose puts this edge between them.
+    camera = Camera(320, 240, 100.0, 100.0, 159.5, 119.5)
+    is_skin = (np.arange(320) < 100) == (side == "right")
+    rgb = np.tile(np.where(is_skin[:, None], (200, 140, 120), (20, 60, 200)).astype(np.uint8), (240, 1, 1))
+    right = np.roll(depths()[0], -130, axis=1)[:, :320]
+    view = ColorView(rgb, camera, rigid(np.eye(3), np.array([-0.4, 0, 0])))
+    (hand,) = HandTracker(KINECT, method="paper").update(np.hstack([right, right[:, ::-1]]), 0.0, view)
+    assert hand.side == side
 
 
 def test_colour_never_vetoes_a_hand():

@@ -78,7 +78,7 @@ class FrameAssembler:
                 return rgb
         if not camera:
             raise HandTrackerError(
-                "it is not registered to the depth and has no calibration: publish its camera_info, or leave it out"
+                "it is not registered to the depth and has no calibration: publish its camera_info, or turn colour off"
             )
         if transform is None and name and depth_frame:
             transform = self.transforms.lookup(name, depth_frame, stamp)
@@ -86,7 +86,7 @@ class FrameAssembler:
             self.needs_transforms = True
             raise HandTrackerError(
                 f"its frame {name!r} is not linked to the depth's {depth_frame!r}: "
-                "publish that transform, or set color_extrinsics"
+                "publish that transform, set color_extrinsics, or turn colour off"
             )
         return ColorView(self._pixels(image), camera, transform)
 

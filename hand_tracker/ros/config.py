@@ -10,7 +10,7 @@ from typing import Any
 
 from hand_tracker.errors import HandTrackerError
 from hand_tracker.ros.parameters import NAMESPACE, NODES, PARAMETERS, STAGES, parse_values
-from hand_tracker.typed import read_yaml, refuse_typos
+from hand_tracker.typed import read_yaml, refuse_typos, refuse_unknown
 
 _MARK = "ros__parameters"
 
@@ -20,15 +20,16 @@ class Config:
 
     def __init__(self, path: str | Path) -> None:
         self._path = path
-        self._sections = list(_sections(read_yaml(path, "settings file"), ""))
+        self._sections = list(_sections(read_yaml(path, "settings file"), "", False))
 
     def values(self, node: str, stage: str) -> dict[str, Any]:
         """For the node with this full name. Later sections win."""
         values: dict[str, Any] = {}
         try:
-            for pattern, given in self._sections:
+            for pattern, given, is_marked in self._sections:
                 last = pattern.rpartition("/")[2]
-                refuse_typos([last], (*NODES, NAMESPACE, _MARK), "node")
+                may_be_foreign = is_marked or not given or not last or "*" in last
+                (refuse_typos if may_be_foreign else refuse_unknown)([last], (*NODES, NAMESPACE, _MARK), "section")
                 if any(fnmatchcase(node, whole) for whole in (f"*{pattern}", f"*{pattern}/*")):
                     values |= parse_values(given)
                     for name in given if last in NODES else ():
@@ -44,9 +45,11 @@ class Config:
         return {name: value for values in each for name, value in values.items()}
 
 
-def _sections(tree: dict[str, Any], pattern: str) -> Iterator[tuple[str, dict[str, Any]]]:
-    yield pattern, {name: value for name, value in tree.items() if not isinstance(value, dict) and name != _MARK}
+def _sections(tree: dict[str, Any], pattern: str, is_marked: bool) -> Iterator[tuple[str, dict[str, Any], bool]]:
+    """Each one's nodes, its values, and whether it is marked as some node's parameters."""
+    given = {name: value for name, value in tree.items() if not isinstance(value, dict) and name != _MARK}
+    yield pattern, given, is_marked
     for name, value in tree.items():
         if isinstance(value, dict):
             inner = pattern if name == _MARK else f"{pattern}/{name.strip('/')}"
-            yield from _sections(value, inner.replace("/**", "*"))
+            yield from _sections(value, inner.replace("/**", "*"), is_marked or name == _MARK)

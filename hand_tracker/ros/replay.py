@@ -5,6 +5,7 @@ import math
 import os
 import time
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
@@ -31,7 +32,7 @@ def replay(
     ros_arguments: list[str],
 ) -> None:
     """`topics` gives each one's type, and `messages()` one pass through them. It starts once somebody listens."""
-    with ros_running(ros_arguments, large_images=True):
+    with suppress(KeyboardInterrupt), ros_running(ros_arguments, large_images=True):
         node = rclpy.create_node(f"player_{os.getpid()}")
         publishers = _advertise(node, {name: kind for name, kind in topics.items() if not (clock and name == "/clock")})
         ticks = node.create_publisher(Clock, "/clock", _QUEUE) if clock else None

@@ -69,6 +69,7 @@ def test_paths_and_lists(load):
         ("max_hands:", "give a value of type int"),
         ("max_hands:2", "with the space"),
         (under("segmentaton_node", "ros__parameters"), "did you mean segmentation_node"),
+        (under("tracking"), "no section 'tracking': did you mean tracking_node"),
         (under("/**", "ros_parameters"), "did you mean ros__parameters"),
         (under("segmentation_node", lines="side: left"), "move it to tracking_node"),
     ],
