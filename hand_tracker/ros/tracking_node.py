@@ -29,6 +29,7 @@ class TrackingNode(StageNode):
     """Runs `SkeletonTracker`, and withdraws the hands when its input stops, or it does."""
 
     stage = "tracking"
+    _has_hands = False  # rclpy also destroys a node whose construction failed
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
@@ -47,7 +48,7 @@ class TrackingNode(StageNode):
         self.listen(HandProposalsArray, "proposals", self._on_proposals)
 
     def destroy_node(self) -> None:
-        if not self._watchdog.is_canceled():
+        if self._has_hands:
             self._on_silence()
         super().destroy_node()
 
@@ -72,7 +73,7 @@ class TrackingNode(StageNode):
         self._publish_all([], [])
 
     def _publish_all(self, hands: list[Hand], regions: list[Region]) -> None:
-        stamp = seconds(self._header.stamp)
+        stamp, self._has_hands = seconds(self._header.stamp), bool(hands)
         for topic, message in self._outputs.messages(self._header, stamp, hands, self._watcher.update(hands, stamp)):
             self.publish(self._topics[topic], message)
         if self._is_wanted("cloud"):

@@ -24,6 +24,7 @@ def test_a_signal_in_mid_stream_exits_cleanly(rig, scene, groups, stop_signal):
     for frame in scene[1:]:
         rig.player.send(frame_messages(frame))
     assert rig.stop(stop_signal) == [0] * len(groups)
+    rig.player.wait_for(lambda: not rig.player.received[-1].hands, "the hand to be withdrawn")
     assert all(re.match(r"\[(INFO|WARN)\]", line) for line in rig.log.splitlines())
 
 
@@ -52,6 +53,7 @@ def test_default_topics_and_described_parameters_from_a_config_file(rig, tmp_pat
         (["max_hands:=9"], "max_hands is 9: give a value from 1 to 4"),
         (["depth_topic:=/my camera"], "'/my camera' is not a topic name"),
         (["--ros-args", "-p", "use_color:=3"], "use_color is 3: give a value of type bool"),
+        (["--node=tracking_node", "gestures:=missing.yaml"], "missing.yaml"),
         (["--config", "missing.yaml"], "missing.yaml"),
     ],
 )
