@@ -17,6 +17,7 @@ else:
     SIMULATED = bool(subprocess.run([sys.executable, "-c", PROBE], capture_output=True).returncode)
     # Numba chooses on import, and the processes that other tests start must not inherit the choice.
     with mock.patch.dict(os.environ, NUMBA_ENABLE_CUDASIM=str(int(SIMULATED))):
+        importlib.import_module("numba.core.config").reload_config()  # if earlier tests have imported Numba
         importlib.import_module("numba.cuda")
 
 
