@@ -75,9 +75,8 @@ def explanations(rig: Rig, scene: list[Frame], _share: float) -> None:
 
 
 def restarts(rig: Rig, scene: list[Frame], share: float) -> None:
-    """A node has returned when it has loaded its models and is in the graph with its outputs."""
+    """A node has returned when it has loaded its models, and logs that it has started."""
     player, frames = rig.player, itertools.count()
-    outputs = dict(zip(NODES, ("regions", "proposals", "hands"), strict=True))
 
     def stream_until(condition: Callable[[], object]) -> float:
         def step() -> object:
@@ -88,15 +87,12 @@ def restarts(rig: Rig, scene: list[Frame], share: float) -> None:
         player.wait_for(step, "the nodes")
         return time.monotonic()
 
-    def publishers(node: str) -> set[bytes]:
-        return {bytes(each.endpoint_gid) for each in player.get_publishers_info_by_topic(outputs[node])}
-
     print("| Killed | From its return to a hand, worst s | From its launch, worst s | Stale hands |\n|---|---|---|---|")
     stream_until(lambda: player.received and player.received[-1].hands)
     for victim in (*NODES, "camera"):
         delays, stale = [], 0
         for _ in range(max(round(5 * share), 1)):
-            old = publishers(victim) if victim in NODES else set()
+            starts = rig.log.count(": started")
             if victim in NODES:
                 rig.kill(next(process for process in rig.processes if f"--node={victim}" in process.args))
                 until = time.monotonic() + 1
@@ -108,7 +104,7 @@ def restarts(rig: Rig, scene: list[Frame], share: float) -> None:
             launch, fresh = time.monotonic(), next(frames) / 30
             if victim in NODES:
                 rig.start([[victim]])
-                back = stream_until(lambda victim=victim, old=old: publishers(victim) - old)
+                back = stream_until(lambda starts=starts: rig.log.count(": started") > starts)
             else:
                 back = time.monotonic()
                 player.start_camera(DEPTH_ONLY)

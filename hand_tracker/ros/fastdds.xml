@@ -16,6 +16,15 @@
   </transport_descriptors>
   <participant profile_name="hand_tracker_participant" is_default_profile="true">
     <rtps>
+      <!-- A node that has restarted may otherwise wait up to 3 s to hear of the others. -->
+      <builtin>
+        <discovery_config>
+          <leaseAnnouncement>
+            <sec>0</sec>
+            <nanosec>500000000</nanosec>
+          </leaseAnnouncement>
+        </discovery_config>
+      </builtin>
       <userTransports>
         <transport_id>large_shared_memory</transport_id>
         <transport_id>large_udp</transport_id>

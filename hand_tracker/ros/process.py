@@ -27,7 +27,7 @@ def serve(
         # Imported by name, so that a process loads only its own stages.
         return getattr(import_module(f"hand_tracker.ros.{name}"), name.title().replace("_", ""))(overrides, config)
 
-    spin([partial(make, name) for name in nodes], ros_arguments, large_images="segmentation_node" in nodes)
+    spin([partial(make, name) for name in nodes], ros_arguments, large_images=True)
 
 
 def spin(makers: Sequence[Callable[[], Any]], ros_arguments: Sequence[str], large_images: bool = False) -> None:
@@ -42,6 +42,8 @@ def spin(makers: Sequence[Callable[[], Any]], ros_arguments: Sequence[str], larg
             node = make()
             cleanup.callback(node.destroy_node)
             executor.add_node(node)
+        for node in executor.get_nodes():
+            node.get_logger().info("started")
         # From here on a signal lets the frame finish. The nodes' graph timers wake the loop while no frames come.
         for number in STOP_SIGNALS:
             signal.signal(number, lambda received, _: stop_requests.append(received))
