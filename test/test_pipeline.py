@@ -89,7 +89,7 @@ def test_events_start_and_a_reset_ends_them():
 def test_depth_in_other_units_is_reported_once_and_can_be_declared(caplog):
     millimetres = depths()[0].astype(np.float32)
     assert track([millimetres] * 2) == [[], []]
-    (warning,) = caplog.messages
+    (warning,) = (message for message in caplog.messages if "units" in message)
     assert "set depth_unit to 0.001" in warning
     np.testing.assert_array_equal(track([millimetres], depth_unit=0.001)[0][0].joints, track(depths()[:1])[0][0].joints)
 

@@ -1,5 +1,6 @@
 """Runs some of the nodes in this process until it is told to stop."""
 
+import os
 import signal
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -38,10 +39,15 @@ def spin(makers: Sequence[Callable[[], Any]], ros_arguments: Sequence[str], larg
     with suppress(KeyboardInterrupt), ExitStack() as cleanup:
         cleanup.enter_context(ros_running(ros_arguments, large_images))
         executor = SingleThreadedExecutor()
+        # Discovery can take seconds, and begins with a process's first node. This one lets it run while models load.
+        scout = rclpy.create_node(
+            f"_starting_{os.getpid()}", use_global_arguments=False, enable_rosout=False, start_parameter_services=False
+        )
         for make in makers:
             node = make()
             cleanup.callback(node.destroy_node)
             executor.add_node(node)
+        scout.destroy_node()
         for node in executor.get_nodes():
             node.get_logger().info("started")
         # From here on a signal lets the frame finish. The nodes' graph timers wake the loop while no frames come.
