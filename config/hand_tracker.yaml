@@ -32,6 +32,8 @@
     use_sim_time: false
     # Which pipeline finds hands and their pose. (unified, paper, ghand)
     method: "unified"
+    # What proposes joints in unified; all adds both papers' forests. (network, all)
+    proposals: "network"
     # Where the pose forests run. (cpu, cuda)
     device: "cpu"
     # Folder written by `hand-tracker train`; empty for the shipped models.
