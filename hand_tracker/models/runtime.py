@@ -39,6 +39,6 @@ class StoredNetwork:
         archive.require(tried.shape == (1, outputs) and np.isfinite(tried).all(), "its network does not run")
 
     def __call__(self, image: Array) -> Array:
-        """As float64."""
-        outputs: Array = self._session.run(None, {"patch": channels(image)})[0][0].astype(float)
+        """As float32."""
+        outputs: Array = self._session.run(None, {"patch": channels(image)})[0][0]
         return outputs

@@ -16,7 +16,7 @@ from hand_tracker.pose.proposals import MODES_PER_JOINT, Proposals, probability
 from hand_tracker.pose.views import SURE_HAND, View, Viewer
 from hand_tracker.segmentation.region import DOUBTFUL, Region
 
-_EVEN_ODDS, _REGION_SHARE, _OVERCONFIDENCE = 4.9, 0.25, 3.6  # of `_odds`
+_EVEN_ODDS, _REGION_SHARE, _OVERCONFIDENCE = 4.4, 0.25, 3.6  # of `_odds`
 _NO_HAND = (-0.45, -1.4)  # below these odds a region rests: one that has never seemed a hand, and one that has
 _SECOND_LOOK = 0.9  # what aligning a region again may add to its odds
 _SURE_SIDE, _SETTLED_SIDE = 0.0, 0.3

@@ -16,7 +16,7 @@ from hand_tracker.settings import Settings
 
 _FAINTEST = 2.3  # square centimetres of votes
 _MOST_PLACES = 8
-_FOUND, _KEPT = -0.5, -2.0  # the verifier's log odds at which a hand is taken up, and let go
+_FOUND, _KEPT = -1.5, -3.0  # the verifier's log odds at which a hand is taken up, and let go
 _OFF_CENTRE = 0.025  # a hand this far from where it was looked for is looked at again
 _NEAREST_SLAB = 0.25
 
@@ -41,11 +41,11 @@ class ForestSearch:
         return self._crop_near(frame, expected, _KEPT, [])
 
     def detect(self, frame: DepthFrame, followed: list[Crop], most: int) -> list[Crop]:
-        """Up to `most` hands, other than those already `followed`."""
+        """Up to `most` hands, other than those already `followed`; nearest first, since most clutter lies behind."""
         depth_mm, camera = frame.whole(SLAB_PIXEL / self._slabs[0][0])
         votes = np.hstack([slab_votes(self._detector, depth_mm, camera.intrinsics, *slab, 3) for slab in self._slabs])
         found: list[Crop] = []
-        for place, density in densest_places(votes, _MOST_PLACES):
+        for place, density in sorted(densest_places(votes, _MOST_PLACES), key=lambda mode: mode[0][2]):
             if density >= _FAINTEST and len(found) < most and self._settings.in_workspace(*place):
                 found += filter(None, [self._crop_near(frame, place, _FOUND, followed + found)])
         return found

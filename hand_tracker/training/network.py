@@ -60,7 +60,7 @@ def harden(network: nn.Sequential, folder: Path, data: TrainingSet, rng: np.rand
         "lookalikes": len(lookalikes),
         "held_out_error_mm": round(1000 * error, 1),
     }
-    save_archive(folder / FILE_NAME, KIND, export(network, PATCH_SIDE), provenance)
+    save_archive(folder / FILE_NAME, KIND, export(network, PATCH_SIDE, data.held_out.images), provenance)
 
 
 def _layers() -> nn.Sequential:

@@ -13,6 +13,7 @@ from tqdm import tqdm
 from hand_tracker.arrays import Array
 from hand_tracker.models.runtime import channels
 from hand_tracker.training.muon import Muon
+from hand_tracker.training.quantize import quantized
 
 _BATCH = 384
 _HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))  # twice as fast; far slower where emulated
@@ -74,8 +75,11 @@ def optimize(
     network.eval()
 
 
-def export(network: nn.Module, side: int) -> dict[str, Array]:
-    """What `StoredNetwork` reads. The weights keep the precision of float16, which halves the compressed file."""
+def export(network: nn.Module, side: int, examples: Array | None = None) -> dict[str, Array]:
+    """What `StoredNetwork` reads. The weights keep the precision of float16, which halves the compressed file.
+
+    With `examples` of its images, it is also `quantized`.
+    """
     file = io.BytesIO()
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", DeprecationWarning)
@@ -85,4 +89,5 @@ def export(network: nn.Module, side: int) -> dict[str, Array]:
     for weight in model.graph.initializer:
         values = onnx.numpy_helper.to_array(weight)
         weight.CopyFrom(onnx.numpy_helper.from_array(values.astype(np.float16).astype(values.dtype), weight.name))
-    return {"onnx": np.frombuffer(model.SerializeToString(), np.uint8)}
+    graph = model.SerializeToString()
+    return {"onnx": np.frombuffer(graph if examples is None else quantized(graph, examples), np.uint8)}
