@@ -28,6 +28,7 @@ from hand_tracker.evaluation.tables import by_distance, markdown
 from hand_tracker.files import new_folder
 from hand_tracker.recordings.images import write_image
 from hand_tracker.recordings.overlay import draw_skeletons
+from hand_tracker.settings import Settings
 from hand_tracker.synthesis import clutter, scripts
 from hand_tracker.synthesis.film import Script, spliced, takes
 from hand_tracker.synthesis.scene import DARKEST_SKIN, LIGHTEST_SKIN, Looks
@@ -50,7 +51,7 @@ class Bench:
 
     def __init__(self, args: argparse.Namespace, folder: Path | None) -> None:
         self._settings = chosen_settings(args)
-        self._method = self._settings.pop("method")
+        self._method = self._settings.pop("method", Settings.method)
         self._scale, self._seed, self._folder = args.scale, args.seed, folder
 
     def run(
@@ -250,7 +251,7 @@ def main() -> None:
             folder.mkdir()
         bench = Bench(args, folder)
         rows = [cells(name, row) for name in args.only for row in SCENARIOS[name](bench)]
-        print(markdown(["Scenario", "Figure", args.method, "Target", "Met"], rows))
+        print(markdown(["Scenario", "Figure", args.method or Settings.method, "Target", "Met"], rows))
 
 
 if __name__ == "__main__":

@@ -45,7 +45,8 @@ def sign_pose(rng: np.random.Generator, shape: Array, number: int | None) -> Arr
         angles = angles.clip(LOWER_LIMITS, UPPER_LIMITS)
         joints = pose_chain(shape, angles)[0]
         in_the_palm = number == 7 and joints[[8, 12], 0].min() < joints[9, 0]  # a beak that has become a fist
-        if not (collides(joints) or in_the_palm):
+        pinches = number is None and np.linalg.norm(joints[4] - joints[8]) < 0.035
+        if not (collides(joints) or in_the_palm or pinches):
             return angles
 
 

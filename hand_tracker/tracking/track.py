@@ -60,7 +60,7 @@ class Track:
             side = "right" if self._rightness >= 0 else "left"
         chosen = next((option for option in options if option.side == side), options[0])
         if chosen.side != self._side:
-            self._side = chosen.side
+            self._side, self.hand_id = chosen.side, 0  # it may be the other hand, so an id never changes sides
             self.forget_pose()
         return chosen
 
