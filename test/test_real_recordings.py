@@ -8,12 +8,25 @@ import pytest
 from hand_tracker.evaluation.recorded import recorded_set
 from hand_tracker.evaluation.scores import evaluate
 from hand_tracker.evaluation.variations import varied
+from hand_tracker.settings import METHODS
 
 FOLDER = Path(os.environ.get("HAND_TRACKER_RECORDINGS", "/nowhere"))
 pytestmark = pytest.mark.skipif(not FOLDER.is_dir(), reason="HAND_TRACKER_RECORDINGS names no folder")
 
 HIGHER_IS_BETTER = {"found", "fingers_right"}
-BOUNDS = {}
+BOUNDS = {
+    "kinect1_empty_room": {method: {"false_hand": 0} for method in METHODS},
+    "kinect1_signs": {"unified": {"found": 0.99, "fingers_right": 0.95}, "paper": {"found": 0.95}},
+    "kinect2_person": {"unified": {"found": 0.99, "hands_per_frame": 1}, "paper": {"found": 0.95}},
+    "sr305_person": {"unified": {"found": 1, "hands_per_frame": 1}},
+    "realsense_grasp": {"unified": {"found": 0.97, "mean_mm": 24}},
+    "senz3d_a": {
+        "unified": {"found": 0.99, "tips_mm": 12.8, "off_bone_mm": 8.8},
+        "paper": {"found": 0.97, "tips_mm": 18},
+        "ghand": {"found": 0.97, "tips_mm": 30},
+    },
+    "senz3d_b": {"unified": {"found": 0.99, "tips_mm": 18.3, "off_bone_mm": 12.4}},
+}
 
 
 @pytest.mark.parametrize("name", BOUNDS)

@@ -14,7 +14,7 @@ from hand_tracker.pose.angles import TYPICAL_ERRORS, AngleForest
 from hand_tracker.pose.joint_votes import ALIGNED_FILE_NAME, KIND, JointVoteForest, voter_on
 from hand_tracker.pose.proposals import MODES_PER_JOINT, Proposals, probability
 from hand_tracker.pose.views import SURE_HAND, View, Viewer
-from hand_tracker.segmentation.region import DOUBTFUL, Region
+from hand_tracker.segmentation.region import Region
 
 _EVEN_ODDS, _REGION_SHARE, _OVERCONFIDENCE = 4.4, 0.25, 3.6  # of `_odds`
 _NO_HAND = (-0.45, -1.4)  # below these odds a region rests: one that has never seemed a hand, and one that has
@@ -22,8 +22,8 @@ _SECOND_LOOK = 0.9  # what aligning a region again may add to its odds
 _SURE_SIDE, _SETTLED_SIDE = 0.0, 0.3
 _RECORD_SHARE = 0.5  # how much a region's earlier looks count against its latest
 _DOUBTFUL_ERROR = 0.018
-_SEARCH_PERIODS = (0.25, 1.0)  # seconds between fresh starts, for a hand in doubt and for one followed well
-_RESTS = (0.09, 0.35, 0.6)  # seconds for a region that is no hand: moving, still, and doubtful beside a hand
+_SEARCH_PERIODS = (0.25, 2.0)  # seconds between fresh starts, for a hand in doubt and for one followed well
+_RESTS = (0.09, 0.35)  # seconds for a region that is no hand: moving, and still
 _LOYALTY = 2.0  # the merit by which a fresh start must beat the followed hand
 _SIDE_SECONDS = 0.5
 _MOVED = 0.012  # a smaller shift of a region is noise
@@ -74,7 +74,7 @@ class UnifiedModel:
         memory = self._memories.setdefault(region.key, _Memory(region.center))
         seconds, shift = memory.unseen, region.center - memory.center
         memory.age, memory.since_search, memory.unseen = memory.age + seconds, memory.since_search + seconds, 0.0
-        if memory.view is None and memory.since_search < self._rest(region, memory, shift):
+        if memory.view is None and memory.since_search < _rest(memory, shift):
             return []
 
         memory.center = region.center
@@ -105,16 +105,10 @@ class UnifiedModel:
                 view,
                 odds,
                 evidence * (1, -1)[i],
-                forests=searched and odds > _NO_HAND[False] and view is memory.view,
+                forests=thorough or (searched and odds > _NO_HAND[False] and view is memory.view),
             )
             for i, view in enumerate(views)
         ]
-
-    def _rest(self, region: Region, memory: _Memory, shift: Array) -> float:
-        """Seconds between searches of a region that is no hand so far."""
-        if region.odds < DOUBTFUL and any(other.view and other.accepted for other in self._memories.values()):
-            return _RESTS[2]  # before its first search too: most such regions are gone by then
-        return min((memory.age - memory.since_search) / 3, _RESTS[math.hypot(*shift) < 3 * _MOVED])
 
     def _best_view(self, region: Region, memory: _Memory, shift: Array) -> tuple[View, bool]:
         """From the last frame's palm; and from a fresh start too if one is due, which the flag tells."""
@@ -137,6 +131,11 @@ class UnifiedModel:
             modes, errors = patch.in_camera(modes), np.vstack([errors, TYPICAL_ERRORS])
             candidates = np.vstack([candidates, [angles.best_hand(patch)[0]]])
         return Proposals(region, view.side, probability(odds), side_evidence, modes, scores, candidates, errors)
+
+
+def _rest(memory: _Memory, shift: Array) -> float:
+    """Seconds between searches of a region that is no hand so far."""
+    return min((memory.age - memory.since_search) / 3, _RESTS[math.hypot(*shift) < 3 * _MOVED])
 
 
 def _odds(region: Region, view: View) -> float:

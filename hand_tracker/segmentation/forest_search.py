@@ -17,7 +17,9 @@ from hand_tracker.settings import Settings
 _FAINTEST = 2.3  # square centimetres of votes
 _MOST_PLACES = 8
 _FOUND, _KEPT = -1.5, -3.0  # the verifier's log odds at which a hand is taken up, and let go
+_FOUND_BESIDE = 0.5  # up to this, a newcomer must be as likely as what is followed already
 _OFF_CENTRE = 0.025  # a hand this far from where it was looked for is looked at again
+_SECOND_LOOK = 2.0  # what that may add to its odds
 _NEAREST_SLAB = 0.25
 
 
@@ -45,9 +47,10 @@ class ForestSearch:
         depth_mm, camera = frame.whole(SLAB_PIXEL / self._slabs[0][0])
         votes = np.hstack([slab_votes(self._detector, depth_mm, camera.intrinsics, *slab, 3) for slab in self._slabs])
         found: list[Crop] = []
+        least = min(max([_FOUND, *(crop.odds for crop in followed)]), _FOUND_BESIDE)
         for place, density in sorted(densest_places(votes, _MOST_PLACES), key=lambda mode: mode[0][2]):
             if density >= _FAINTEST and len(found) < most and self._settings.in_workspace(*place):
-                found += filter(None, [self._crop_near(frame, place, _FOUND, followed + found)])
+                found += filter(None, [self._crop_near(frame, place, least, followed + found)])
         return found
 
     def _crop_near(self, frame: DepthFrame, place: Vector, least_odds: float, others: list[Crop]) -> Crop | None:
@@ -55,7 +58,7 @@ class ForestSearch:
             if place[2] < 0.05 or any(same_place(place, other.center) for other in others):
                 return None
             center, odds = self._verifier.look(frame, place)
-            if odds < _KEPT or math.dist(center, place) < _OFF_CENTRE:
+            if odds < least_odds - _SECOND_LOOK or math.dist(center, place) < _OFF_CENTRE:
                 break
             place = center
         if odds < least_odds or any(same_place(center, other.center) for other in others):

@@ -22,7 +22,9 @@ from hand_tracker.segmentation.verifier import Verifier
 from hand_tracker.settings import Settings
 
 _SPARE_REGIONS = 1  # beyond max_hands, since a cup or an elbow may outrank a hand
-_DETECTION_PERIODS = (0.06, 0.19)  # seconds between whole-frame searches while doubtful or likely regions are followed
+_DETECTION_PERIODS = (0.06, 0.29)  # seconds between whole-frame searches while doubtful or likely regions are followed
+_ONCE_LIKELY, _FADING = 2.5, 1.5  # log odds
+_ALERT_SECONDS = 0.7  # after giving up a likely region, for which the search stays as keen as with none
 _SKIN_FAVOUR = 0.15  # metres: how much nearer a region counts for being all skin
 _ODDS_FAVOUR = 0.2  # and for each unit of its log odds
 _FASTEST = 1.5  # metres a second by which a hand may stray from where it is expected
@@ -36,6 +38,7 @@ class _Followed:
     velocity: Array = field(default_factory=lambda: np.zeros(3))
     unseen: float = 0.0
     """Seconds since `crop`."""
+    best_odds: float = -math.inf
 
     @property
     def expected(self) -> Vector:
@@ -50,7 +53,7 @@ class _Followed:
         return math.dist(crop.center, self.expected) + 0.05 * abs(crop.odds - self.crop.odds)
 
     def seen(self, crop: Crop) -> None:
-        place = np.array(crop.center)
+        place, self.best_odds = np.array(crop.center), max(self.best_odds, self.crop.odds)
         self.crop, self.place, self.velocity, self.unseen = crop, place, (place - self.place) / self.unseen, 0.0
 
 
@@ -72,7 +75,7 @@ class Segmenter:
         self._ids = itertools.count(1)
         self._followed: dict[int, _Followed] = {}
         self._reset_count = 0
-        self._since_detection = 0.0
+        self._since_detection, self._since_loss = 0.0, math.inf
         self._compile()
 
     def update(
@@ -91,7 +94,8 @@ class Segmenter:
         seconds = self._clock.step(stamp)
         if seconds is None:
             self._followed, self._reset_count, seconds = {}, self._reset_count + 1, 0.0
-        self._since_detection += seconds
+            self._since_loss = math.inf
+        self._since_detection, self._since_loss = self._since_detection + seconds, self._since_loss + seconds
         for followed in self._followed.values():
             followed.unseen += seconds
             if camera_motion is not None:
@@ -100,8 +104,9 @@ class Segmenter:
 
         crops = self._find(frame)
         ranked = [region_id for region_id, crop in crops.items() if self._settings.in_workspace(*crop.center)]
-        if len(ranked) > 1:
-            ranked.sort(key=lambda region_id: self._rank(crops[region_id], view))
+        if len(ranked) > 1:  # colour matters only where there are more regions than hands to report
+            skin = view if len(ranked) > settings.hand_limit else None
+            ranked.sort(key=lambda region_id: self._rank(crops[region_id], skin))
         del ranked[self._settings.hand_limit + _SPARE_REGIONS :]
         self._remember(crops, ranked)
         return [self._region(region_id, crops[region_id]) for region_id in ranked]
@@ -116,13 +121,27 @@ class Segmenter:
     def _find(self, frame: DepthFrame) -> dict[int, Crop]:
         """A region that has suddenly faded may be the arm of a hand that has moved on, so the search comes first."""
         crops, is_likely = self._follow(frame), self._search.is_likely
-        faded = {i: crops.pop(i) for i in list(crops) if is_likely(self._followed[i].crop) and not is_likely(crops[i])}
+        if any(last.best_odds > _ONCE_LIKELY and i not in crops for i, last in self._followed.items()):
+            self._since_loss = 0.0
+        if any(map(is_likely, crops.values())) and self._since_loss > _ALERT_SECONDS:
+            self._let_clutter_go(crops)
+        faded = {i: crops.pop(i) for i in list(crops) if self._has_faded(self._followed[i].crop, crops[i])}
         if self._detection_due(crops):
             self._detect(frame, crops)
         for region_id, crop in faded.items():
             if region_id not in crops and not any(same_place(crop.center, other.center) for other in crops.values()):
                 crops[region_id] = crop
         return crops
+
+    def _has_faded(self, last: Crop, crop: Crop) -> bool:
+        return self._search.is_likely(last) and not self._search.is_likely(crop) and crop.odds < last.odds - _FADING
+
+    def _let_clutter_go(self, crops: dict[int, Crop]) -> None:
+        """Beside a likely hand, an unlikely region that has never been better is not worth following."""
+        for region_id, crop in list(crops.items()):
+            last = self._followed[region_id]
+            if crop.odds < 0 and max(last.best_odds, last.crop.odds) < _ONCE_LIKELY:
+                del crops[region_id], self._followed[region_id]
 
     def _follow(self, frame: DepthFrame) -> dict[int, Crop]:
         """Where two regions claim one hand, it goes to the one that expected it there."""
@@ -137,11 +156,14 @@ class Segmenter:
         return crops
 
     def _detection_due(self, crops: dict[int, Crop]) -> bool:
-        likely = any(self._search.is_likely(crop) for crop in crops.values())
+        likely = any(
+            self._search.is_likely(crop) or (crop.odds > 0 and self._followed[i].best_odds > _ONCE_LIKELY)
+            for i, crop in crops.items()
+        )
         lost = (last for i, last in self._followed.items() if i not in crops)
         if not crops or any(self._search.is_likely(last.crop) or not likely for last in lost):
             return True
-        return self._since_detection >= _DETECTION_PERIODS[likely]
+        return self._since_detection >= _DETECTION_PERIODS[likely and self._since_loss > _ALERT_SECONDS]
 
     def _detect(self, frame: DepthFrame, crops: dict[int, Crop]) -> None:
         """Add to `crops`. One found where a region was lost takes over its id."""

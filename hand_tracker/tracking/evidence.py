@@ -9,7 +9,7 @@ from hand_tracker.compiled import kernel
 from hand_tracker.geometry import Intrinsics, unproject
 from hand_tracker.pose.patch import sample_rank
 
-_POINTS = 256
+_POINTS = 160
 _TRAIL_MM = 7
 _FARTHEST_PIXELS = 16
 

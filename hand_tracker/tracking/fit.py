@@ -28,7 +28,7 @@ _ZERO, _ONE = np.float32(0), np.float32(1)
 class Weights(NamedTuple):
     """Of the energy's terms."""
 
-    point: float = 0.35
+    point: float = 0.56
     point_scale: float = 0.0035
     empty_space: float = 0.6
     empty_scale: float = 0.005
@@ -93,12 +93,12 @@ def _pull_points(points: Array, palm: Array, flesh: Array, system: System, weigh
         local[0, i], local[1, i], local[2, i] = to_frame(palm, points[i, 0], points[i, 1], points[i, 2])
     eye = to_frame(palm, 0.0, 0.0, 0.0)
     owners, distances = _nearest_capsules(local, flesh, eye)
-    energy, wrist = 0.0, system[0][0, 0]
+    energy, wrist, farthest_cost = 0.0, system[0][0, 0], math.log(1 + (_FARTHEST / weights.point_scale) ** 2)
     for i in range(len(points)):
         gaps[i] = distances[i] * (local[0, i] > wrist + 0.008)
         if local[0, i] <= wrist + 0.008 or distances[i] >= _FARTHEST:
             # The forearm costs what ordinary skin does, so that the hand gains nothing by sliding off its points.
-            energy += math.log(1 + (_FARTHEST / weights.point_scale) ** 2) if gaps[i] else 0.7
+            energy += farthest_cost if gaps[i] else 0.7
             continue
         capsule = _capsule(flesh, owners[i])
         x, y, z = _from_axis(capsule, local[0, i], local[1, i], local[2, i])

@@ -109,7 +109,7 @@ def _best_fit(evidence: Evidence, prior: Prior, shape: Array, starts: list[Array
     fits, count = [], 2 if steps.fit else 0
     for i, start in enumerate(starts):
         if min([np.abs(start - earlier).max() for earlier in starts[:i]] + [math.inf]) > _SAME_START:
-            palm, angles = posture_of(shape, start, np.ones(JOINT_COUNT), 2)
+            palm, angles = posture_of(shape, start, np.ones(JOINT_COUNT), 1 if steps.fit else 2)
             fits.append(fit(evidence, prior, shape, palm, angles, steps.weights, count))
     best = fits[np.array([tried.energy for tried in fits]).argmin()]
     best = fit(evidence, prior, shape, best.palm, best.angles, steps.weights, count)

@@ -9,7 +9,7 @@ from hand_tracker.geometry import to_frame
 from hand_tracker.tracking.evidence import Evidence
 from hand_tracker.tracking.fit import UNEXPLAINED, Fit, Prior, Weights, fit
 
-_FEWEST_POINTS = 3
+_FEWEST_POINTS = 2
 _CLUTTERED = 0.22  # with a larger share of points unexplained, they are a table or an object and not a finger
 
 

@@ -36,6 +36,7 @@ class Track:
     def __init__(self, templates: Mapping[str, Template]) -> None:
         self._templates = templates
         self.hand_id = 0
+        self.reported: Hand | None = None
         self.confidence = 0.0
         self.unseen = self.unreported = 0.0
         """Seconds since the last proposals, and since it was last reported."""

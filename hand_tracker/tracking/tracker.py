@@ -1,13 +1,14 @@
 """The tracking stage: which regions are reported as hands, and under which ids."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from hand_tracker.anatomy.chain import AVERAGE_SHAPE
 from hand_tracker.arrays import Array
 from hand_tracker.camera import Camera
-from hand_tracker.clock import GRACE, FrameClock
+from hand_tracker.clock import FrameClock
 from hand_tracker.gestures.templates import read_templates
 from hand_tracker.hand import Hand
 from hand_tracker.pose.proposals import Proposals
@@ -16,7 +17,9 @@ from hand_tracker.settings import Settings
 from hand_tracker.tracking.track import Track
 
 _KEEP_SHARE = 0.5  # of min_confidence: a reported hand stays until it falls below this, so that it does not flicker
-_SAME_HAND = 0.04  # two skeletons whose middles are this near are one hand, seen from two regions
+_SAME_HAND = 0.07  # two skeletons whose middles are this near are one hand, seen from two regions
+_ID_SECONDS = 0.9  # long enough for one hand to pass behind the other
+_FASTEST, _FARTHEST_HEIR = 1.0, 0.35  # metres a second, and metres
 
 
 class SkeletonTracker:
@@ -46,17 +49,29 @@ class SkeletonTracker:
             room = len(hands) < self._settings.hand_limit
             hand = track.hand(chosen, self._last_id + 1) if room and track.confidence >= needed else None
             if hand and hand.confidence >= needed and not any(_same_hand(hand, other) for other in hands):
-                hands.append(hand)
-                track.hand_id, track.unreported, self._last_id = hand.id, 0.0, max(self._last_id, hand.id)
+                hands.append(hand := hand if track.hand_id else self._as_heir(hand))
+                track.hand_id, track.unreported, track.reported = hand.id, 0.0, hand
+                self._last_id = max(self._last_id, hand.id)
             else:
                 track.forget_pose()
 
         # A hand that is hidden for a moment is not reported, but gets its id back.
-        self._tracks = {key: track for key, track in self._tracks.items() if track.unseen <= GRACE}
+        self._tracks = {key: track for key, track in self._tracks.items() if track.unseen <= _ID_SECONDS}
         for track in self._tracks.values():
-            if track.unreported > GRACE:
+            if track.unreported > _ID_SECONDS:
                 track.hand_id = 0
-        return hands
+        return sorted(hands, key=lambda hand: hand.id)
+
+    def _as_heir(self, hand: Hand) -> Hand:
+        """A hand that outran its region, or was hidden, turns up in a new one. It keeps its id."""
+        for track in self._tracks.values():
+            last = track.reported
+            if last and track.hand_id and track.unreported and last.side == hand.side:
+                away = math.dist(last.palm_to_camera[:3, 3], hand.palm_to_camera[:3, 3])
+                if away < min(_SAME_HAND + _FASTEST * track.unreported, _FARTHEST_HEIR):
+                    track.hand_id = 0
+                    return replace(hand, id=last.id)
+        return hand
 
     def _advance(self, seconds: float | None, camera_motion: Array | None) -> None:
         if seconds is None:
