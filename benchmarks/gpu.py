@@ -34,7 +34,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--frames", type=between(1, 10**5, int), default=2048, help="Default: 2048.")
     count, rng = parser.parse_args().frames, np.random.default_rng(0)
-    gpu, cpu = (PoseEstimator(Settings("ghand", device)) for device in ("cuda", "cpu"))
+    gpu, cpu = (PoseEstimator(Settings("ghand", device=device)) for device in ("cuda", "cpu"))
     meshes = [random_hand(rng, UNSEEN_MESHES) for _ in range(min(count, 16))]
     frames = [([hand_sample(rng, meshes[i % 16], any_view).region], i / 30) for i in range(count)]
     on_cpu, expected = timed(cpu, frames, 1)

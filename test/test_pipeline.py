@@ -67,9 +67,9 @@ def test_frames_without_a_hand_give_none(method):
 def test_a_hand_keeps_its_id_through_a_blink_but_not_through_an_absence(method):
     nothing, hand = [np.zeros_like(depths()[0])], depths()[:1]
     ids = [
-        [found.id for found in hands] for hands in track(hand + nothing * 2 + hand + nothing * 20 + hand, method=method)
+        [found.id for found in hands] for hands in track(hand + nothing * 2 + hand + nothing * 28 + hand, method=method)
     ]
-    assert ids == [[1], [], [], [1], *[[]] * 20, [2]]
+    assert ids == [[1], [], [], [1], *[[]] * 28, [2]]
 
 
 def test_events_start_and_a_reset_ends_them():

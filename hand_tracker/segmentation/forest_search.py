@@ -17,7 +17,7 @@ from hand_tracker.settings import Settings
 _FAINTEST = 2.3  # square centimetres of votes
 _MOST_PLACES = 8
 _FOUND, _KEPT = -1.5, -3.0  # the verifier's log odds at which a hand is taken up, and let go
-_FOUND_BESIDE = 0.5  # up to this, a newcomer must be as likely as what is followed already
+_FOUND_BESIDE = -0.5  # up to this, a newcomer must be as likely as what is followed already
 _OFF_CENTRE = 0.025  # a hand this far from where it was looked for is looked at again
 _SECOND_LOOK = 2.0  # what that may add to its odds
 _NEAREST_SLAB = 0.25

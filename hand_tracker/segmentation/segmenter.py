@@ -24,7 +24,7 @@ from hand_tracker.settings import Settings
 _SPARE_REGIONS = 1  # beyond max_hands, since a cup or an elbow may outrank a hand
 _DETECTION_PERIODS = (0.06, 0.29)  # seconds between whole-frame searches while doubtful or likely regions are followed
 _ONCE_LIKELY, _FADING = 2.5, 1.5  # log odds
-_ALERT_SECONDS = 0.7  # after giving up a likely region, for which the search stays as keen as with none
+_ALERT_SECONDS = 1.0  # after giving up a likely region, for which the search stays as keen as with none
 _SKIN_FAVOUR = 0.15  # metres: how much nearer a region counts for being all skin
 _ODDS_FAVOUR = 0.2  # and for each unit of its log odds
 _FASTEST = 1.5  # metres a second by which a hand may stray from where it is expected

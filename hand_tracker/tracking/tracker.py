@@ -39,11 +39,14 @@ class SkeletonTracker:
         for option in proposals:
             options.setdefault(option.region.key, []).append(option)
         self._advance(self._clock.step(stamp), camera_motion)
+        if proposals:  # what came before a reset is forgotten
+            reset_count = proposals[0].region.reset_count
+            self._tracks = {key: track for key, track in self._tracks.items() if key[0] == reset_count}
 
         hands: list[Hand] = []
         self._tracks |= {key: Track(self._templates) for key in options if key not in self._tracks}
         present = [(self._tracks[key], own) for key, own in options.items()]
-        for track, own in sorted(present, key=lambda item: item[0].hand_id or math.inf):
+        for track, own in sorted(present, key=lambda item: _precedence(item[0])):
             chosen = track.weigh(own)
             needed = self._settings.min_confidence * (_KEEP_SHARE if track.hand_id else 1.0)
             room = len(hands) < self._settings.hand_limit
@@ -81,6 +84,11 @@ class SkeletonTracker:
             track.unseen, track.unreported = track.unseen + seconds, track.unreported + seconds
             if camera_motion is not None:
                 track.carry(camera_motion)
+
+
+def _precedence(track: Track) -> tuple[float, int]:
+    """One that was reported in the last frame goes before one that returns, and that before a new one."""
+    return track.unreported if track.hand_id else math.inf, track.hand_id
 
 
 def _same_hand(a: Hand, b: Hand) -> bool:

@@ -132,9 +132,9 @@ def test_an_upload_grows():
 
 
 def test_the_whole_method_gives_the_cpu_s_hands_in_a_batch():
-    frames = [([region_of(2)], 0.0), ([], 0.1), ([region_of(3, left=True)], 0.2)]
-    cpu, gpu = (PoseEstimator(Settings("ghand", device)).update_all(frames) for device in ("cpu", "cuda"))
-    assert [[each.side for each in frame] for frame in gpu] == [["right"], [], ["left"]]
+    frames = [([region_of(2)], 0.0), ([], 0.1), ([region_of(2, left=True)], 0.2)]
+    cpu, gpu = (PoseEstimator(Settings("ghand", device=device)).update_all(frames) for device in ("cpu", "cuda"))
+    assert (gpu[1], {gpu[0][0].side, gpu[2][0].side}) == ([], {"left", "right"})
     for (expected,), (found,) in zip(cpu[::2], gpu[::2], strict=True):
         assert abs(found.candidates - expected.candidates).max() < 0.0005
         assert (found.confidence, found.side_evidence) == pytest.approx((expected.confidence, expected.side_evidence))

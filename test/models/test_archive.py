@@ -26,7 +26,7 @@ def rewrite(path, name, change):
 
 
 def load(folder, name):
-    HandTracker(KINECT, model=folder, method=name if name in ("paper", "ghand") else "unified")
+    HandTracker(KINECT, model=folder, method=name if name in ("paper", "ghand") else "unified", proposals="all")
 
 
 def test_shipped_models_say_how_they_were_made_and_fit_their_budget():

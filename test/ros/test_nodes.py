@@ -79,7 +79,8 @@ def test_a_lost_hand_leaves_every_topic_and_the_next_one_waits_half_a_second(rig
     assert not while_gone[-1].hands
     rig.player.wait_for(lambda: are_deleted(markers), "the markers to be deleted")
 
-    back = restamped(scene, 1.0 + 12 / 30)
+    other_hand = [replace(frame, depth=frame.depth[:, ::-1]) for frame in scene]
+    back = restamped(other_hand, 1.0 + 12 / 30)
     (returned,) = [rig.player.track(frame) for frame in back][-1].hands
     wait_until_passed_on(rig.player, skeletons, back[-1].stamp)
     assert skeletons[-1] == returned
