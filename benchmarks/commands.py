@@ -1,7 +1,6 @@
 """Times the command line: start-up, `track` against reading and tracking alone, and how busy the cores are."""
 
 import argparse
-import os
 import subprocess
 import sys
 import time
@@ -18,6 +17,15 @@ from hand_tracker.recordings.bag_writer import write_bag
 from hand_tracker.recordings.source import open_source
 from hand_tracker.synthesis.sequence import KINECT, generate_sequence
 
+# A process of its own, since a child's peak memory starts at its parent's.
+METER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.perf_counter() - start, used.ru_utime + used.ru_stime, used.ru_maxrss)
+"""
+
 
 class Cost(NamedTuple):
     seconds: float
@@ -27,13 +35,9 @@ class Cost(NamedTuple):
 
 def cost_of(*words: object) -> Cost:
     """Memory is the peak of the largest process."""
-    start = time.perf_counter()
-    process = subprocess.Popen([sys.executable, "-m", "hand_tracker", *map(str, words)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode, seconds = status, time.perf_counter() - start
-    if status:
-        sys.exit(f"hand-tracker {words[0]} failed")
-    return Cost(seconds, (usage.ru_utime + usage.ru_stime) / seconds, usage.ru_maxrss / 1024)
+    command = [sys.executable, "-c", METER, sys.executable, "-m", "hand_tracker", *map(str, words)]
+    seconds, cpu_seconds, kilobytes = map(float, subprocess.check_output(command).split())
+    return Cost(seconds, cpu_seconds / seconds, kilobytes / 1024)
 
 
 def rates_alone(bag: Path) -> tuple[float, float]:

@@ -31,6 +31,7 @@ def relay(stage: int, recorded: Path) -> Node:
         publisher.publish(message)
 
     node.create_subscription(source_type, source, pass_on, 1)
+    node.create_timer(1.0, lambda: None)  # so that Ctrl-C is noticed
     if stage == 0:
         node.create_subscription(CameraInfo, "camera/depth/camera_info", lambda _: None, 1)
     return node

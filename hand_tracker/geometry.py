@@ -137,3 +137,17 @@ def pose_matrix(pose: Array) -> Array:
     matrix = np.eye(4)
     set_pose(matrix, pose)
     return matrix
+
+
+def quaternion_of(transform: Array) -> list[float]:
+    """The (x, y, z, w) of a rotation or a transform. SciPy's takes a tenth of a frame's time."""
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = transform[:3, :3].tolist()
+    multiples = (
+        (1 + xx - yy - zz, xy + yx, xz + zx, zy - yz),
+        (xy + yx, 1 - xx + yy - zz, yz + zy, xz - zx),
+        (xz + zx, yz + zy, 1 - xx - yy + zz, yx - xy),
+        (zy - yz, xz - zx, yx - xy, 1 + xx + yy + zz),
+    )
+    surest = multiples[max(range(4), key=lambda i: multiples[i][i])]
+    length = math.hypot(*surest)
+    return [part / length for part in surest]

@@ -3,11 +3,10 @@
 from typing import Any
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from hand_tracker.anatomy.joints import JOINT_NAMES
 from hand_tracker.arrays import Array
-from hand_tracker.geometry import apply, inverse
+from hand_tracker.geometry import apply, inverse, quaternion_of
 from hand_tracker.gestures.gesture import Event
 from hand_tracker.hand import Hand
 
@@ -82,5 +81,5 @@ def transform_messages(types: Any, header: Any, hand: Hand, name: str, with_join
 
 
 def _turn(types: Any, hand: Hand) -> Any:
-    x, y, z, w = Rotation.from_matrix(hand.palm_to_camera[:3, :3]).as_quat().tolist()
+    x, y, z, w = quaternion_of(hand.palm_to_camera)
     return types.Quaternion(x=x, y=y, z=z, w=w)

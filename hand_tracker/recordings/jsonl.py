@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from scipy.spatial.transform import Rotation
+from numpy.typing import ArrayLike
 
-from hand_tracker.arrays import Array
 from hand_tracker.errors import HandTrackerError
+from hand_tracker.geometry import quaternion_of
 from hand_tracker.gestures.gesture import Event
 from hand_tracker.hand import Hand
 from hand_tracker.synthesis.frame import LabelledFrame
@@ -42,7 +42,7 @@ def hand_record(hand: Hand) -> dict[str, Any]:
         "joint_visible": hand.joint_visible.tolist(),
         "palm": {
             "position": _rounded(hand.palm_to_camera[:3, 3]),
-            "orientation": _rounded(Rotation.from_matrix(hand.palm_to_camera[:3, :3]).as_quat()),
+            "orientation": _rounded(quaternion_of(hand.palm_to_camera)),
         },
         "palm_velocity": {"linear": _rounded(hand.linear_velocity), "angular": _rounded(hand.angular_velocity)},
         "joint_angles": _rounded(hand.joint_angles),
@@ -67,7 +67,7 @@ def _event_record(event: Event) -> dict[str, Any]:
     }
 
 
-def _rounded(values: Array | float) -> Any:
+def _rounded(values: ArrayLike) -> Any:
     return np.asarray(values, np.float64).round(DECIMALS).tolist()
 
 

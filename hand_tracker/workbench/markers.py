@@ -3,11 +3,11 @@
 import numpy as np
 from geometry_msgs.msg import Point, Pose, Quaternion, Vector3
 from rclpy.serialization import serialize_message
-from scipy.spatial.transform import Rotation
 from std_msgs.msg import ColorRGBA, Header
 from visualization_msgs.msg import Marker, MarkerArray
 
 from hand_tracker.arrays import Array
+from hand_tracker.geometry import quaternion_of
 from hand_tracker.workbench.shapes import Label, Shapes
 
 _WHITE = ColorRGBA(r=1.0, g=1.0, b=1.0, a=1.0)
@@ -18,7 +18,7 @@ _PLACEHOLDER_BYTES = np.array([_PLACEHOLDER.x, _PLACEHOLDER.y, _PLACEHOLDER.z]).
 
 def shapes_message(shapes: Shapes, frame_id: str) -> bytes:
     """A serialised `MarkerArray` of one marker, which deletes it if there are no points."""
-    x, y, z, w = Rotation.from_matrix(shapes.pose[:3, :3]).as_quat().tolist()
+    x, y, z, w = quaternion_of(shapes.pose)
     marker = Marker(
         header=Header(frame_id=frame_id),
         ns=shapes.name,
