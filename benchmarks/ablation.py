@@ -52,26 +52,33 @@ VARIANTS = {
 }
 
 
+def run(sources: dict[str, list], patch, proposals: str) -> tuple[list[str], float]:
+    """A figure for each source, and the seconds for all."""
+    figures, seconds = [], 0.0
+    for name, samples in sources.items():
+        with patch():
+            tracker, scores = HandTracker(samples[0].frame.camera, proposals=proposals), Scores()
+            for sample in samples:
+                start = time.process_time()
+                hands = tracker.update(sample.frame.depth, sample.frame.stamp)
+                seconds += time.process_time() - start
+                scores.add(sample.labels, hands)
+        figures.append(f"{scores.figures()[FIGURES[name]]:.3g}")
+    return figures, seconds
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--frames", type=int, default=900, help="Of generated sequences.")
     sources = {"sequences": list(synthetic_set("sequences", parser.parse_args().frames))}
     if folder := os.environ.get("HAND_TRACKER_RECORDINGS"):
         sources |= {name: list(recorded_set(Path(folder, name))) for name in FIGURES if Path(folder, name).is_dir()}
-    rows, shipped_seconds = [], 0.0
-    for variant, (patch, proposals) in VARIANTS.items():
-        figures, seconds = [], 0.0
-        for name, samples in sources.items():
-            with patch():
-                tracker, scores = HandTracker(samples[0].frame.camera, proposals=proposals), Scores()
-                for sample in samples:
-                    start = time.process_time()
-                    hands = tracker.update(sample.frame.depth, sample.frame.stamp)
-                    seconds += time.process_time() - start
-                    scores.add(sample.labels, hands)
-            figures.append(f"{scores.figures()[FIGURES[name]]:.3g}")
-        shipped_seconds = shipped_seconds or seconds
-        rows.append([variant, *figures, f"{seconds / shipped_seconds:.2f}"])
+    rounds = [[run(sources, *variant) for variant in VARIANTS.values()] for _ in range(2)]
+    seconds = [min(each[1] for each in passes) for passes in zip(*rounds, strict=True)]
+    rows = [
+        [variant, *figures, f"{least / seconds[0]:.2f}"]
+        for variant, (figures, _), least in zip(VARIANTS, rounds[0], seconds, strict=True)
+    ]
     print(markdown(["Variant", *(f"{name} `{FIGURES[name]}`" for name in sources), "Time"], rows))
 
 

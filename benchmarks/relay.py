@@ -6,11 +6,13 @@ relay.py STAGE MESSAGE_FILE --ros-args ...
 import sys
 from pathlib import Path
 
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from rclpy.node import Node
 from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import CameraInfo, Image
 
 from hand_tracker.msg import HandProposalsArray, HandRegionArray, HandSkeletonArray
+from hand_tracker.ros.parameters import NODES
 from hand_tracker.ros.process import spin
 
 CHAIN = (
@@ -31,7 +33,8 @@ def relay(stage: int, recorded: Path) -> Node:
         publisher.publish(message)
 
     node.create_subscription(source_type, source, pass_on, 1)
-    node.create_timer(1.0, lambda: None)  # so that Ctrl-C is noticed
+    health = node.create_publisher(DiagnosticArray, "/diagnostics", 1)  # a `Player` waits to hear the last node's
+    node.create_timer(1.0, lambda: health.publish(DiagnosticArray(status=[DiagnosticStatus(name=NODES[stage])])))
     if stage == 0:
         node.create_subscription(CameraInfo, "camera/depth/camera_info", lambda _: None, 1)
     return node
