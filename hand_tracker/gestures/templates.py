@@ -66,18 +66,17 @@ def read_templates(path: str | Path) -> dict[str, Template]:
         document = json.loads(Path(path).expanduser().read_bytes())
         if document["format"] != FORMAT:
             raise ValueError(f"its format is {document['format']!r}")
-        if document["version"] != VERSION:
-            raise HandTrackerError(
-                f"{path} has format version {document['version']}, and this release reads {VERSION}: "
-                "upgrade hand_tracker"
-            )
-        return {name: _checked(name, entry) for name, entry in document["gestures"].items()}
+        if document["version"] == VERSION:
+            return {name: _checked(name, entry) for name, entry in document["gestures"].items()}
     except OSError as error:
         raise HandTrackerError(f"cannot read the gestures {path} ({error.strerror}): correct the path") from error
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise HandTrackerError(
             f"{path} is not a file of gestures ({error!r}): give one written by `hand-tracker gestures record`"
         ) from error
+    raise HandTrackerError(
+        f"{path} has format version {document['version']!r}, and this release reads {VERSION}: upgrade hand_tracker"
+    )
 
 
 def _checked(name: str, entry: Mapping[str, Any]) -> Template:

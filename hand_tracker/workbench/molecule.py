@@ -75,15 +75,16 @@ def _read_model(path: Path) -> Any:
     except ModuleNotFoundError as error:
         raise HandTrackerError("the workbench needs gemmi: install this package's workbench extra") from error
     try:
-        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
-            data = file.read(MOST_BYTES + 1)
-        if len(data) > MOST_BYTES:
-            raise HandTrackerError(f"{path} is over {MOST_BYTES // 10**6} MB: give a part of the structure")
-        structure = gemmi.read_structure_string(data.decode("utf-8-sig", "replace"), format=gemmi.CoorFormat.Detect)
+        opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
+        with opener(path, "rt", encoding="utf-8-sig", errors="replace") as file:
+            text = file.read(MOST_BYTES + 1)
+        structure = len(text) <= MOST_BYTES and gemmi.read_structure_string(text, format=gemmi.CoorFormat.Detect)
     except (gzip.BadGzipFile, zlib.error, EOFError, IndexError, RuntimeError, ValueError) as error:
         raise HandTrackerError(f"{path} is not a structure ({error}): give a PDB or mmCIF file") from error
     except OSError as error:
         raise HandTrackerError(f"cannot read {path} ({error.strerror}): give a PDB or mmCIF file") from error
+    if structure is False:
+        raise HandTrackerError(f"{path} is over {MOST_BYTES // 10**6} MB: give a part of the structure")
     structure.remove_waters()
     structure.remove_alternative_conformations()
     count = structure[0].count_atom_sites() if len(structure) else 0

@@ -6,17 +6,16 @@ import time
 from collections import deque
 from typing import Any
 
-import numpy as np
 from rclpy.node import Node
 from sensor_msgs.msg import Image
 from std_msgs.msg import Header
 from visualization_msgs.msg import MarkerArray
 
-from hand_tracker.arrays import Array
-from hand_tracker.geometry import pose_matrix
+from hand_tracker.hand import Hand
 from hand_tracker.msg import HandEvent, HandGesture, HandSkeletonArray
 from hand_tracker.recordings.messages import seconds
 from hand_tracker.ros.publishing import try_publish
+from hand_tracker.ros.skeletons import event_from_message, gesture_from_message, hand_from_message
 from hand_tracker.workbench.bench import Bench
 from hand_tracker.workbench.markers import labels_message, shapes_message
 from hand_tracker.workbench.shapes import Shapes, control_shapes, hand_shapes, labels, molecule_shapes
@@ -34,7 +33,7 @@ class WorkbenchNode(Node):
         self._bench, self._header = bench, Header()
         self._events: deque[HandEvent] = deque()
         self._pointed = 0.0
-        self._joints: list[Array] = []
+        self._hands: list[Hand] = []
         self._drawn: dict[str, tuple[Any, float]] = {}
         self._markers = self.create_publisher(MarkerArray, "workbench/markers", _QUEUE)
         self._stereo = self.create_publisher(Image, "workbench/stereo", 2)
@@ -48,14 +47,14 @@ class WorkbenchNode(Node):
         if seconds(message.header.stamp) < seconds(self._header.stamp):  # a bag has looped
             self._catch_up(math.inf, math.inf)
         self._header = message.header
-        self._joints = [np.array([_xyz(joint) for joint in hand.joints]) for hand in message.hands]
-        self._bench.move_hands({hand.id: _matrix(hand.palm) for hand in message.hands})
+        self._hands = [hand_from_message(hand) for hand in message.hands]
+        self._bench.move_hands({hand.id: hand.palm_to_camera for hand in self._hands})
         self._catch_up(seconds(self._header.stamp), self._pointed)
 
     def _on_gesture(self, message: HandGesture) -> None:
         self._pointed = seconds(message.header.stamp)
-        ray = _xyz(message.ray_origin), _xyz(message.ray_direction)
-        self._bench.point(message.id, *ray, message.name == "point", self._pointed)
+        gesture = gesture_from_message(message)
+        self._bench.point(message.id, gesture.ray_origin, gesture.ray_direction, gesture.name == "point", self._pointed)
         self._catch_up(seconds(self._header.stamp), self._pointed)
 
     def _on_event(self, message: HandEvent) -> None:
@@ -72,7 +71,7 @@ class WorkbenchNode(Node):
             if self._events.popleft().kind == HandEvent.KIND_GRAB:
                 self._bench.grab(event.id, event.started)
             else:
-                self._bench.pinch(event.id, _xyz(event.position))
+                self._bench.pinch(event.id, event_from_message(event).position)
 
     def _draw(self) -> None:
         bench, frame_id = self._bench, self._header.frame_id
@@ -84,7 +83,7 @@ class WorkbenchNode(Node):
                 self._publish(control_shapes(bench))
                 try_publish(self._markers, labels_message(labels(bench), frame_id))
         if self._stereo.get_subscription_count():
-            shapes = [*molecule_shapes(bench), *control_shapes(bench), *map(hand_shapes, self._joints)]
+            shapes = [*molecule_shapes(bench), *control_shapes(bench), *(hand_shapes(h.joints) for h in self._hands)]
             pixels = side_by_side(shapes, labels(bench), bench.home)
             height, width, _ = pixels.shape
             image = Image(header=self._header, height=height, width=width, encoding="rgb8", step=3 * width)
@@ -100,11 +99,3 @@ class WorkbenchNode(Node):
     def _publish(self, shapes: list[Shapes]) -> None:
         for each in shapes:
             try_publish(self._markers, shapes_message(each, self._header.frame_id))
-
-
-def _xyz(message: Any) -> Array:
-    return np.array([message.x, message.y, message.z])
-
-
-def _matrix(pose: Any) -> Array:
-    return pose_matrix(np.r_[_xyz(pose.position), _xyz(pose.orientation), pose.orientation.w])

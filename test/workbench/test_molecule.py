@@ -29,6 +29,7 @@ WATER = "HETATM 9999  O   HOH A 900      50.000  50.000  50.000  1.00  0.00     
         ("a.txt", lambda text: as_mmcif(text).encode("utf-8-sig")),
         ("a.pdb.gz", lambda text: gzip.compress(text.encode())),
         ("A.PDB", lambda text: text.replace("\n", "\r\n").encode("utf-8-sig")),
+        ("b.pdb", lambda text: text.replace("\n", "\r").encode()),
         ("a.ent", lambda text: text.replace("END", WATER).encode()),
     ],
 )
@@ -52,5 +53,5 @@ def test_a_missing_or_huge_file_is_refused(pdb, monkeypatch):
     with pytest.raises(HandTrackerError, match="48 atoms, and the limit is 40"):
         read_molecule(pdb)
     pdb.with_suffix(".gz").write_bytes(gzip.compress(b" " * 50_000_001, 1))
-    with pytest.raises(HandTrackerError, match="over 50 MB"):
+    with pytest.raises(HandTrackerError, match="over 50 MB: give a part of the structure$"):
         read_molecule(pdb.with_suffix(".gz"))
