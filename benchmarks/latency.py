@@ -1,6 +1,7 @@
 """What the nodes add to the latency of three that only pass the same messages on, and what they cost, at 30 Hz."""
 
 import argparse
+import gc
 import os
 import sys
 import time
@@ -28,6 +29,7 @@ def usage(rig: Rig) -> tuple[float, float]:
 def measure(name: str, rig: Rig, scene: list[Frame], count: int) -> None:
     rig.player.start_camera({COLOR_TOPIC: ""})
     send_at(rig.player, scene, 30, WARM_UP_FRAMES)
+    gc.disable()  # or this camera would stall, and then send a burst
     before, start = usage(rig)[0], time.monotonic()
     figures = send_at(rig.player, scene, 30, count, first=WARM_UP_FRAMES)
     (seconds, megabytes), lost = usage(rig), sum(stamp > 1.99 for stamp in rig.player.arrivals) - count

@@ -1,6 +1,7 @@
 """Runs some of the nodes in this process until it is told to stop."""
 
 import os
+import gc
 import signal
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -50,6 +51,7 @@ def spin(makers: Sequence[Callable[[], Any]], ros_arguments: Sequence[str], larg
         scout.destroy_node()
         for node in executor.get_nodes():
             node.get_logger().info("started")
+        gc.freeze()  # a full collection of all that has been loaded would stall the nodes for longer than a frame
         # From here on a signal lets the frame finish. The nodes' graph timers wake the loop while no frames come.
         for number in STOP_SIGNALS:
             signal.signal(number, lambda received, _: stop_requests.append(received))

@@ -53,5 +53,5 @@ def test_a_missing_or_huge_file_is_refused(pdb, monkeypatch):
     with pytest.raises(HandTrackerError, match="48 atoms, and the limit is 40"):
         read_molecule(pdb)
     pdb.with_suffix(".gz").write_bytes(gzip.compress(b" " * 50_000_001, 1))
-    with pytest.raises(HandTrackerError, match="over 50 MB: give a part of the structure$"):
+    with pytest.raises(HandTrackerError, match=r"over 50 MB: give a part of the structure$"):
         read_molecule(pdb.with_suffix(".gz"))
