@@ -1,7 +1,7 @@
 """Runs some of the nodes in this process until it is told to stop."""
 
-import os
 import gc
+import os
 import signal
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
