@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hand_tracker.anatomy.joints import JOINT_COUNT
 from hand_tracker.arrays import Array
 from hand_tracker.hand import Side
 from hand_tracker.models.archive import load_archive
@@ -21,7 +20,6 @@ FILE_NAME, KIND = "ghand.npz", "ghand cues"
 VERDICT_PIXELS = 48
 
 _SIDE_GAIN = 4.0
-_NO_VOTES = np.empty((JOINT_COUNT, 0, 3), np.float32), np.empty((JOINT_COUNT, 0), np.float32)
 
 
 class Estimate(NamedTuple):
@@ -71,8 +69,8 @@ class GHandModel(NamedTuple):
             return []
         confidence = probability(float(self.cue_weights @ estimate.cues))
         evidence = _SIDE_GAIN * math.log(estimate.density / estimate.other_density)
-        candidates = estimate.joints[None], TYPICAL_ERRORS[None]
-        return [Proposals(region, estimate.side, confidence, evidence, *_NO_VOTES, *candidates)]
+        joints, errors = estimate.joints[None], TYPICAL_ERRORS[None]
+        return [Proposals(region, estimate.side, confidence, evidence, candidates=joints, candidate_errors=errors)]
 
     def estimate(self, region: Region, upended: Patch) -> Estimate:
         """Whether or not the region is a hand."""

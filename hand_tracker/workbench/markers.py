@@ -6,8 +6,8 @@ from rclpy.serialization import serialize_message
 from std_msgs.msg import ColorRGBA, Header
 from visualization_msgs.msg import Marker, MarkerArray
 
-from hand_tracker.arrays import Array
 from hand_tracker.geometry import quaternion_of
+from hand_tracker.outputs.messages import xyz
 from hand_tracker.workbench.shapes import Label, Shapes
 
 _WHITE = ColorRGBA(r=1.0, g=1.0, b=1.0, a=1.0)
@@ -24,7 +24,7 @@ def shapes_message(shapes: Shapes, frame_id: str) -> bytes:
         ns=shapes.name,
         type=Marker.LINE_LIST if shapes.lines else Marker.SPHERE_LIST,
         action=Marker.ADD if len(shapes.points) else Marker.DELETE,
-        pose=Pose(position=_point(shapes.pose[:3, 3]), orientation=Quaternion(x=x, y=y, z=z, w=w)),
+        pose=Pose(position=xyz(Point, shapes.pose[:3, 3]), orientation=Quaternion(x=x, y=y, z=z, w=w)),
         scale=Vector3(x=shapes.size) if shapes.lines else Vector3(x=shapes.size, y=shapes.size, z=shapes.size),
         color=_WHITE,
         points=[_PLACEHOLDER][: len(shapes.points)],
@@ -48,12 +48,7 @@ def labels_message(labels: list[Label], frame_id: str) -> MarkerArray:
     common = {"header": Header(frame_id=frame_id), "type": Marker.TEXT_VIEW_FACING, "color": _WHITE}
     return MarkerArray(
         markers=[
-            Marker(ns=name, text=text, pose=Pose(position=_point(place)), scale=Vector3(z=_TEXT_HEIGHT), **common)
+            Marker(ns=name, text=text, pose=Pose(position=xyz(Point, place)), scale=Vector3(z=_TEXT_HEIGHT), **common)
             for name, text, place in labels
         ]
     )
-
-
-def _point(vector: Array) -> Point:
-    x, y, z = vector.tolist()
-    return Point(x=x, y=y, z=z)
