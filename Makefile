@@ -2,6 +2,7 @@
 unexport AMENT_PREFIX_PATH CMAKE_PREFIX_PATH COLCON_PREFIX_PATH LD_LIBRARY_PATH PYTHONPATH RMW_IMPLEMENTATION ROS_DISTRO
 
 PYTHON ?= python3
+EXTRAS ?= ros,dev
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
@@ -13,9 +14,9 @@ endif
 
 install: $(INSTALLED)
 
-$(INSTALLED): pyproject.toml setup.py CMakeLists.txt $(wildcard cmake/*.cmake msg/*.msg)
+$(INSTALLED): pyproject.toml requirements.txt setup.py CMakeLists.txt $(wildcard cmake/*.cmake msg/*.msg)
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[ros,dev]"
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[$(EXTRAS)]"
 	touch $@
 
 demo: install

@@ -65,6 +65,11 @@ DEVELOPMENT_TOOLS = ["mypy~=2.5.0", "pytest>=8", "ruff~=0.17.8", "types-PyYAML",
 USE_WHEELS = (sys.platform, platform.machine()) == ("linux", "x86_64") and not os.environ.get("ROS_DISTRO")
 CAN_COMPILE = bool(shutil.which("c++")) and Path(sysconfig.get_path("include"), "Python.h").exists()
 BUILD_MESSAGES = USE_WHEELS and CAN_COMPILE
+if not CAN_COMPILE:
+    # The library needs no compiler, but the `ros` extra is useless without the messages. A build is not told which
+    # extras were asked for, and pip hides what it prints. So that extra asks for a version that cannot exist, since
+    # indexes refuse local versions, and pip's error spells out the fix.
+    RUNTIME_WHEELS = ["ros-rclpy==0+first.install.a.cxx.compiler.and.the.python.headers"]
 
 LOAD_TYPE_SUPPORT = """
 # ROS asks for these libraries by name alone, and this folder is not on the loader's path.
@@ -118,9 +123,7 @@ setup(
     version=ElementTree.parse("package.xml").findtext("version"),
     extras_require={
         "ros": RUNTIME_WHEELS if USE_WHEELS else [],
-        "colcon": [*BUILD_WHEELS, "colcon-bash", "colcon-output", "colcon-recursive-crawl", "colcon-ros"]
-        if USE_WHEELS
-        else [],
+        "underlay": [*RUNTIME_WHEELS, *BUILD_WHEELS] if USE_WHEELS else [],  # For .ci/workspace.
         "plots": PLOTTING,
         "train": ["onnx>=1.16", "torch>=2.13"],
         "cuda": CUDA,

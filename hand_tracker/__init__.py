@@ -28,4 +28,9 @@ def __getattr__(name: str) -> Any:
     # Lazy, so that a node that only wants `hand_tracker.msg` does not load Numba and OpenCV.
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    try:
+        module = import_module(f"{__name__}.{_HOMES[name]}")
+    except AttributeError as error:
+        # Python would take this error to mean that there is no such name, and hide the cause.
+        raise ImportError(f"a package that {name} needs failed to load: {error}") from error
+    return getattr(module, name)

@@ -8,6 +8,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import hand_tracker.numba_import  # noqa: F401
+
+# isort: split
 import numba
 from numba.core import event
 from numba.extending import register_jitable

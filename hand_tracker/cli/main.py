@@ -19,6 +19,11 @@ COMMANDS = (
 INTERRUPTED = 130
 """What shells report for a command stopped by Ctrl-C."""
 
+_INSTALL_ADVICE = (
+    "in a ROS 2 workspace, run src/hand_tracker/scripts/install-python-packages and then colcon build; "
+    "elsewhere, install this package with pip"
+)
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Runs one subcommand and returns the exit status."""
@@ -33,6 +38,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         args.subcommand(args)
     except (HandTrackerError, OSError) as error:
         print("hand-tracker: error:", *str(error).split(), file=sys.stderr)
+        return 1
+    except ModuleNotFoundError as error:
+        print(f"hand-tracker: error: {error}: {_INSTALL_ADVICE}", file=sys.stderr)
         return 1
     except (KeyboardInterrupt, SystemError) as error:
         if not _is_interrupt(error):

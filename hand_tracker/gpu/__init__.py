@@ -1,5 +1,6 @@
 """`device: cuda`. Only loops are written here: what they do to a pixel, a vote or a block is the CPU's own code."""
 
+import hand_tracker.numba_import  # noqa: F401
 from hand_tracker.errors import HandTrackerError
 
 try:

@@ -75,12 +75,14 @@ def test_the_cloud_is_the_hand_and_the_debug_image_shows_it(frame, scene):
 
 
 def test_sensor_msgs_py_decodes_the_cloud(frame):
-    points = pytest.importorskip("sensor_msgs_py.point_cloud2").read_points(frame["cloud"])
+    reader = pytest.importorskip("sensor_msgs_py.point_cloud2", reason="it comes with a regular ROS install")
+    points = reader.read_points(frame["cloud"])
     assert_is_the_hand(np.array(list(map(tuple, points))), joints_of(frame["hands"]))
 
 
 def test_cv_bridge_decodes_the_debug_image(frame, scene):
-    bgr = pytest.importorskip("cv_bridge", exc_type=ImportError).CvBridge().imgmsg_to_cv2(frame["debug_image"])
+    bridge = pytest.importorskip("cv_bridge", reason="it comes with a regular ROS install", exc_type=ImportError)
+    bgr = bridge.CvBridge().imgmsg_to_cv2(frame["debug_image"])
     assert_shows_the_joints(bgr, joints_of(frame["hands"]), scene[0].camera)
 
 

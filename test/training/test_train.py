@@ -1,5 +1,6 @@
 import importlib.util
 import shutil
+import sys
 
 import numpy as np
 import pytest
@@ -52,8 +53,9 @@ def test_a_trained_network_runs_without_pytorch_s_help(tmp_path):
     assert np.linalg.norm(reading.joints - data.held_out.joints[0], axis=1).mean() < 0.08
 
 
-@pytest.mark.skipif(HAS_TORCH, reason="PyTorch is installed")
-def test_training_without_pytorch_says_so_at_once(tmp_path, capsys):
+def test_training_without_pytorch_says_so_at_once(tmp_path, capsys, monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    monkeypatch.delitem(sys.modules, "hand_tracker.training.network", raising=False)
     assert main(["train", "--out", str(tmp_path / "models")]) == 1
     assert "train extra" in capsys.readouterr().err
     assert not list(tmp_path.iterdir())
