@@ -3,14 +3,10 @@
 from launch import LaunchDescription
 from launch.actions import OpaqueFunction
 
+from hand_tracker.ros.launch_scope import scoped
 from hand_tracker.ros.launching import declare_arguments, rviz_processes, tracker_processes
 
 
 def generate_launch_description() -> LaunchDescription:
-    return LaunchDescription(
-        [
-            *declare_arguments(rviz=False),
-            OpaqueFunction(function=tracker_processes),
-            OpaqueFunction(function=rviz_processes),
-        ]
-    )
+    actions = [OpaqueFunction(function=tracker_processes), OpaqueFunction(function=rviz_processes)]
+    return LaunchDescription(scoped(declare_arguments(rviz=False), actions))

@@ -3,9 +3,10 @@
 from typing import Any
 
 from launch import LaunchContext, LaunchDescription
-from launch.actions import DeclareLaunchArgument, OpaqueFunction
+from launch.actions import OpaqueFunction
 from launch_ros.actions import Node
 
+from hand_tracker.ros.launch_scope import OwnArgument, scoped
 from hand_tracker.ros.launching import PACKAGE, declare_arguments, end_launch, rviz_processes, tracker_processes
 
 
@@ -17,11 +18,10 @@ def workbench(context: LaunchContext) -> list[Any]:
 
 
 def generate_launch_description() -> LaunchDescription:
-    return LaunchDescription(
-        [
-            DeclareLaunchArgument("molecule", description="A PDB or mmCIF file, or a folder of them."),
-            DeclareLaunchArgument("distance", default_value="0.7", description="Metres from the camera to it."),
-            *declare_arguments(rviz=True, layout="workbench.rviz"),
-            *(OpaqueFunction(function=each) for each in (tracker_processes, workbench, rviz_processes)),
-        ]
-    )
+    arguments = [
+        OwnArgument("molecule", description="A PDB or mmCIF file, or a folder of them."),
+        OwnArgument("distance", default_value="0.7", description="Metres from the camera to it."),
+        *declare_arguments(rviz=True, layout="workbench.rviz"),
+    ]
+    steps = (tracker_processes, workbench, rviz_processes)
+    return LaunchDescription(scoped(arguments, [OpaqueFunction(function=step) for step in steps]))

@@ -6,7 +6,9 @@ from hand_tracker.anatomy.joints import BONES, JOINT_COUNT
 from hand_tracker.hand import Hand
 from hand_tracker.outputs.messages import xyz
 
-JOINT_DIAMETER, BONE_WIDTH, TEXT_HEIGHT = 0.012, 0.005, 0.02
+JOINT_DIAMETER = 0.012  # metres
+BONE_WIDTH = 0.005  # metres
+TEXT_HEIGHT = 0.02  # metres
 LIFETIME_SECONDS = 1
 """So that RViz also lets go of the hand when the node dies."""
 
@@ -18,6 +20,11 @@ def label(hand: Hand) -> str:
     """Such as `right: victory 2`."""
     doing = " ".join(str(part) for part in (hand.gesture.name, hand.gesture.number_sign) if part)
     return f"{hand.side}: {doing}" if doing else hand.side
+
+
+def text_scale(vector_type: Any, height: float) -> Any:
+    """A text marker's `scale`. RViz2 takes x as the width of a space, which is about a metre if x is left at 0."""
+    return vector_type(x=0.8 * height, z=height)
 
 
 class MarkerPainter:
@@ -52,7 +59,7 @@ class MarkerPainter:
         bones = marker(ns="bones", type=marker.LINE_LIST, points=ends, colors=self._bone_colors, **common)
         bones.scale = types.Vector3(x=BONE_WIDTH)
         text = marker(ns="labels", type=marker.TEXT_VIEW_FACING, text=label(hand), **common)
-        text.scale = types.Vector3(z=TEXT_HEIGHT)
+        text.scale = text_scale(types.Vector3, TEXT_HEIGHT)
         text.pose.position = xyz(types.Point, hand.palm_to_camera[:3, 3])
         text.pose.position.y = float(hand.joints[:, 1].min()) - 1.5 * TEXT_HEIGHT  # above the hand
         return [joints, bones, text]

@@ -1,26 +1,25 @@
 """What the launch files share. Needs `launch` and `launch_ros`, which only a regular ROS install has."""
 
 import posixpath
-import sys
+import re
 from pathlib import Path
 from typing import Any
 
 from ament_index_python.packages import get_package_share_directory
 from launch import LaunchContext
-from launch.actions import DeclareLaunchArgument, Shutdown
+from launch.actions import Shutdown
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
-from hand_tracker.ros.cameras import PRESETS
 from hand_tracker.ros.config import Config
+from hand_tracker.ros.launch_scope import OwnArgument
 from hand_tracker.ros.parameters import NAMESPACE, NODES, PARAMETERS
-from hand_tracker.typed import refuse_typos
 
 PACKAGE = "hand_tracker"
 _SHOWN = ("markers", "cloud", "debug_image", "workbench/markers", "workbench/stereo")
 
 
-def declare_arguments(rviz: bool, layout: str = "hand_tracker.rviz") -> list[Any]:
+def declare_arguments(rviz: bool, layout: str = "hand_tracker.rviz") -> list[OwnArgument]:
     """The launch arguments: a few of their own, and one for each parameter of the nodes."""
     config = Path(get_package_share_directory(PACKAGE), "config")
     switches = {
@@ -32,15 +31,15 @@ def declare_arguments(rviz: bool, layout: str = "hand_tracker.rviz") -> list[Any
         "config": (str(config / "hand_tracker.yaml"), "Settings file."),
         "namespace": (NAMESPACE, "Where the nodes and their outputs go."),
         "rviz_config": (str(config / layout), "RViz's layout."),
-        "rviz_frame": ("", "RViz's fixed frame: the depth image's frame_id, or one that TF links to it."),
+        "rviz_frame": ("", "RViz's fixed frame, which TF must link to the depth image's; empty for that one."),
         **{p.name: ("", f"{p.description} Unless given, as in the settings file.") for p in PARAMETERS.values()},
     }
     return [
         *(
-            DeclareLaunchArgument(name, default_value=str(on).lower(), description=text, choices=["true", "false"])
+            OwnArgument(name, default_value=str(on).lower(), description=text, choices=["true", "false"])
             for name, (on, text) in switches.items()
         ),
-        *(DeclareLaunchArgument(name, default_value=value, description=text) for name, (value, text) in texts.items()),
+        *(OwnArgument(name, default_value=value, description=text) for name, (value, text) in texts.items()),
     ]
 
 
@@ -52,9 +51,9 @@ def end_launch(_event: Any, context: LaunchContext) -> Any:
 def tracker_processes(context: LaunchContext) -> list[Any]:
     """The nodes, segmentation first. When one ends, as it does on a bad parameter, the whole launch ends."""
     given = context.launch_configurations
-    if PACKAGE in sys.argv:  # Included from another package, the other names may be that one's.
-        refuse_typos(given, PARAMETERS)
     assignments = [f"{name}:={given[name]}" for name in PARAMETERS if given[name]]
+    if given["rviz"] == "true" and not given["rviz_frame"]:
+        assignments.append(f"view_frame:={_view_frame(context)}")
     programs = [("hand-tracker", ["run"])] if given["single_process"] == "true" else [(node, []) for node in NODES]
     nodes = [
         Node(
@@ -82,14 +81,23 @@ def _state_publisher(context: LaunchContext, side: str) -> Any:
     urdf = Path(get_package_share_directory(PACKAGE), "urdf", f"hand_{side}.urdf").read_text()
     texts = {"robot_description": urdf, "frame_prefix": chosen(context, "tf_prefix")}
     parameters = {name: ParameterValue(text, value_type=str) for name, text in texts.items()}
+    # It would otherwise pass over stamps that are older than the last, as they all are once a bag has looped.
+    timing = {"ignore_timestamp": True, "use_sim_time": chosen(context, "use_sim_time")}
     return Node(
         package="robot_state_publisher",
         executable="robot_state_publisher",
         name=f"hand_{side}_state_publisher",
         namespace=context.launch_configurations["namespace"],
-        parameters=[{**parameters, "publish_frequency": 120.0, "use_sim_time": chosen(context, "use_sim_time")}],
+        parameters=[parameters | timing],
         remappings=[("robot_description", f"hand_{side}/robot_description")],
     )
+
+
+def _view_frame(context: LaunchContext) -> str:
+    """The frame that segmentation_node puts on the camera's, whatever that is called. Each tracker has its own."""
+    given = context.launch_configurations
+    namespace = posixpath.join(given.get("ros_namespace", "/"), given["namespace"])
+    return chosen(context, "view_frame") or "_".join([*re.findall(r"\w+", namespace), "view"])
 
 
 def rviz_processes(context: LaunchContext) -> list[Any]:
@@ -97,13 +105,13 @@ def rviz_processes(context: LaunchContext) -> list[Any]:
     given = context.launch_configurations
     if given["rviz"] != "true":
         return []
-    frame = given["rviz_frame"] or PRESETS[chosen(context, "camera")].frame_id
+    frame = given["rviz_frame"] or _view_frame(context)
     return [
         Node(
             package="rviz2",
             executable="rviz2",
             arguments=["-d", given["rviz_config"], "-f", frame],
             parameters=[{"use_sim_time": chosen(context, "use_sim_time")}],
-            remappings=[(f"/{NAMESPACE}/{topic}", posixpath.join("/", given["namespace"], topic)) for topic in _SHOWN],
+            remappings=[(f"/{NAMESPACE}/{topic}", posixpath.join(given["namespace"], topic)) for topic in _SHOWN],
         )
     ]

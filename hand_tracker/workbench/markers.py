@@ -7,6 +7,7 @@ from std_msgs.msg import ColorRGBA, Header
 from visualization_msgs.msg import Marker, MarkerArray
 
 from hand_tracker.geometry import quaternion_of
+from hand_tracker.outputs.markers import text_scale
 from hand_tracker.outputs.messages import xyz
 from hand_tracker.workbench.shapes import Label, Shapes
 
@@ -46,9 +47,10 @@ def _with_points(message: bytes, shapes: Shapes) -> bytes:
 def labels_message(labels: list[Label], frame_id: str) -> MarkerArray:
     """Text that faces the viewer."""
     common = {"header": Header(frame_id=frame_id), "type": Marker.TEXT_VIEW_FACING, "color": _WHITE}
+    scale = text_scale(Vector3, _TEXT_HEIGHT)
     return MarkerArray(
         markers=[
-            Marker(ns=name, text=text, pose=Pose(position=xyz(Point, place)), scale=Vector3(z=_TEXT_HEIGHT), **common)
+            Marker(ns=name, text=text, pose=Pose(position=xyz(Point, place)), scale=scale, **common)
             for name, text, place in labels
         ]
     )

@@ -20,6 +20,7 @@ def test_draws_every_joint_and_bone_and_a_label_above_them():
     assert [len(marker.colors) for marker in (joints, bones)] == [21, 40]
     assert (text.type, text.text) == (MARKER.TEXT_VIEW_FACING, "right: victory 2")
     assert text.pose.position.y < FIRST.joints[:, 1].min()
+    assert 0 < text.scale.x <= text.scale.z  # the width of a space in RViz2
 
 
 def test_a_hand_at_rest_is_labelled_with_its_side():

@@ -4,14 +4,13 @@ from pathlib import Path
 
 import pytest
 
-pytest.importorskip("launch_testing", reason="launch_testing comes with a regular ROS install")
+pytest.importorskip("launch_ros", reason="launch_ros comes with a regular ROS install")
 
 from ament_index_python.packages import get_package_share_directory
 from launch import LaunchDescription, LaunchService
 from launch.actions import IncludeLaunchDescription, RegisterEventHandler, Shutdown, TimerAction
 from launch.event_handlers import OnProcessExit, OnProcessIO
 from launch.launch_description_sources import PythonLaunchDescriptionSource
-from launch_testing.io_handler import IoHandler
 
 from hand_tracker.recordings.bag_writer import write_bag
 from hand_tracker.ros.parameters import READY
@@ -20,7 +19,7 @@ from hand_tracker.synthesis.sequence import KINECT, generate_sequence
 
 def run_launch(name, until=None, **arguments):
     """Returns what the processes printed, and their exit statuses. `until` is text that ends the launch."""
-    output, statuses = IoHandler(), []
+    output, statuses = [], []
 
     def on_text(event):
         output.append(event)
