@@ -1,6 +1,7 @@
 """A camera that keeps its pace, for the benchmarks of the nodes."""
 
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -28,11 +29,16 @@ def nth_messages(scene: list[Frame], index: int) -> dict[str, Any]:
 
 
 def send_at(player: Player, scene: list[Frame], rate: float, count: int, first: int = 0) -> str:
+    """`send_messages_at` for the frames of a scene."""
+    return send_messages_at(player, lambda index: nth_messages(scene, first + index), rate, count)
+
+
+def send_messages_at(player: Player, messages_of: Callable[[int], dict[str, Any]], rate: float, count: int) -> str:
     """Returns the cells for `COLUMNS`. A frame is timed from just before it is sent until its `hands` arrive."""
     sent, start = {}, time.monotonic()
     for index in range(count):
         player.listen_until(max(start + index / rate, time.monotonic() + 1e-4))
-        messages = nth_messages(scene, first + index)
+        messages = messages_of(index)
         sent[seconds(messages[DEPTH_TOPIC].header.stamp)] = time.monotonic()
         player.send(messages)
     player.listen_until(time.monotonic() + 1.0)

@@ -2,7 +2,7 @@
 # as config:= to a launch file or as --config to `hand-tracker run`.
 /**:
   ros__parameters:
-    # Driver whose topic names to use. (default, kinect, openni2, kinect2, azure, realsense, orbbec, gazebo)
+    # Driver whose topic names to use. (default, kinect, openni2, kinect2, azure, realsense, orbbec, zed, oak, gazebo)
     camera: "default"
     # The driver's namespace; empty for its usual one.
     camera_namespace: ""
@@ -22,6 +22,8 @@
     use_color: true
     # For a camera that moves: a TF frame that does not.
     fixed_frame: ""
+    # A static TF frame to publish on the depth image's, for RViz; empty for none.
+    view_frame: ""
     # Which hand the skeleton and palm topics follow. (any, left, right)
     side: "any"
     # Goes before the hands' TF frame names.

@@ -5,7 +5,7 @@ import numpy as np
 from hand_tracker.arrays import Array
 
 _SAMPLES_A_SIDE, _FEWEST_READINGS = 32, 50
-_PLAUSIBLE_METRES = (0.04, 30.0)
+PLAUSIBLE_METRES = (0.04, 30.0)
 _WRONG = "seems to be in the wrong units, as all its readings are"
 
 
@@ -21,9 +21,9 @@ def unit_problem(depth: Array, depth_unit: float) -> str | None:
     if len(readings) < _FEWEST_READINGS:
         return None
     unit, lowest, highest = metres_per_unit(depth, depth_unit), float(readings.min()), float(readings.max())
-    if highest * unit < _PLAUSIBLE_METRES[0]:
+    if highest * unit < PLAUSIBLE_METRES[0]:
         return f"{_WRONG} within {highest * unit:.2g} m: if they are metres, set depth_unit to 1"
     # One value throughout is a driver's mark for no reading.
-    if lowest * unit > _PLAUSIBLE_METRES[1] and highest > lowest:
+    if lowest * unit > PLAUSIBLE_METRES[1] and highest > lowest:
         return f"{_WRONG} beyond {lowest * unit:.0f} m: if they are millimetres, set depth_unit to 0.001"
     return ""

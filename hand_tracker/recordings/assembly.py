@@ -116,4 +116,8 @@ class FrameAssembler:
 
 def _differ(color: Camera | None, depth: Camera) -> bool:
     """Whether the calibrations show that the same pixel of the two images is not the same ray."""
-    return color is not None and not np.allclose(color.intrinsics, depth.intrinsics, atol=1.0)
+    if color is None:
+        return False
+    # An OAK aligns undistorted depth to a colour image that is still distorted.
+    is_distorted_alone = bool(color.distortion) and not depth.distortion
+    return is_distorted_alone or not np.allclose(color.intrinsics, depth.intrinsics, atol=1.0)

@@ -14,19 +14,19 @@ class Preset(NamedTuple):
     namespace: str
     depth: str
     color: str
-    frame_id: str = "camera_depth_optical_frame"
-    """The depth image's. Only RViz needs to know it beforehand."""
 
 
 # Each takes the depth at its native resolution, and registered colour where that comes by default.
 PRESETS = {
     "default": Preset("/camera", "depth", "rgb/image_raw"),
-    "kinect": Preset("/kinect", "depth/image_raw", "image_raw", "kinect_depth"),
-    "openni2": Preset("/camera", "depth/image_raw", "rgb/image_raw", "camera_rgb_optical_frame"),
-    "kinect2": Preset("/kinect2", "sd/image_depth_rect", "sd/image_color_rect", "kinect2_ir_optical_frame"),
-    "azure": Preset("/", "depth/image_raw", "rgb_to_depth/image_raw", "depth_camera_link"),
+    "kinect": Preset("/kinect", "depth/image_raw", "image_raw"),
+    "openni2": Preset("/camera", "depth/image_raw", "rgb/image_raw"),
+    "kinect2": Preset("/kinect2", "sd/image_depth_rect", "sd/image_color_rect"),
+    "azure": Preset("/", "depth/image_raw", "rgb_to_depth/image_raw"),
     "realsense": Preset("/camera/camera", "depth/image_rect_raw", "color/image_raw"),
     "orbbec": Preset("/camera", "depth/image_raw", "color/image_raw"),
+    "zed": Preset("/zed/zed_node", "depth/depth_registered", "rgb/color/rect/image"),
+    "oak": Preset("/oak", "stereo/image_raw", "rgb/image_raw"),
     "gazebo": Preset("/rgbd_camera", "depth_image", "image"),
 }
 

@@ -1,27 +1,70 @@
 """Transport settings under which whole images arrive."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 import rclpy
 
 PROFILE = Path(__file__).with_name("fastdds.xml")
-RECEIVE_BUFFER = Path("/proc/sys/net/core/rmem_max")
-ENOUGH_BYTES = 4 * 2**20
+ENOUGH_BUFFER_BYTES = 4 * 2**20  # Holds a 1280x720 colour image together with its depth.
+RAISE_THE_BUFFER = "run `sudo sysctl -w net.core.rmem_max=16777216` and start the nodes again"
 
-_PROFILE_VARIABLES = ("FASTDDS_DEFAULT_PROFILES_FILE", "FASTRTPS_DEFAULT_PROFILES_FILE")  # from Kilted on; before it
-_LOCAL_PROFILES = ("DEFAULT_FASTDDS_PROFILES.xml", "DEFAULT_FASTRTPS_PROFILES.xml")
+_BUFFER_LIMIT = Path("/proc/sys/net/core/rmem_max")
+_PROFILE_VARIABLE = "FASTDDS_DEFAULT_PROFILES_FILE"
+_PROFILE_VARIABLE_BEFORE_KILTED = "FASTRTPS_DEFAULT_PROFILES_FILE"
+_USERS_VARIABLES = (_PROFILE_VARIABLE, _PROFILE_VARIABLE_BEFORE_KILTED, "FASTDDS_BUILTIN_TRANSPORTS", "ROS2_EASY_MODE")
+_USERS_FILES = ("DEFAULT_FASTDDS_PROFILES.xml", "DEFAULT_FASTRTPS_PROFILES.xml")
+_FITTED_PREFIX = "hand_tracker_fastdds_"
+_LOOPBACK_ONLY = "<interfaceWhiteList><address>127.0.0.1</address></interfaceWhiteList>"
+
+
+def receive_buffer_bytes() -> int | None:
+    """The largest receive buffer that Linux grants a socket, or None on another system."""
+    return int(_BUFFER_LIMIT.read_text()) if _BUFFER_LIMIT.exists() else None
 
 
 def users_profile() -> str:
     """The variable or file with which the user has configured Fast DDS; empty if there is none."""
-    variables = (*_PROFILE_VARIABLES, "FASTDDS_BUILTIN_TRANSPORTS")
-    chosen = [name for name in variables if os.environ.get(name, "") not in ("", str(PROFILE))]
-    return next(iter(chosen + [name for name in _LOCAL_PROFILES if Path(name).exists()]), "")
+    variables = [name for name in _USERS_VARIABLES if os.environ.get(name) and not _is_ours(Path(os.environ[name]))]
+    files = [name for name in _USERS_FILES if Path(name).exists()]
+    return next(iter(variables + files), "")
 
 
-def use_large_image_profile() -> None:
-    """Call before ROS starts. The user's own profile wins, and other middleware ignores ours."""
-    if not users_profile():
-        # Kilted, which brought this class, warns about the older name, and earlier releases know no other.
-        os.environ[_PROFILE_VARIABLES[not hasattr(rclpy, "InitContextManager")]] = str(PROFILE)
+def profile_text() -> str:
+    """Our profile, fitted to this machine and to ROS_LOCALHOST_ONLY."""
+    text = PROFILE.read_text()
+    if (limit := receive_buffer_bytes()) is not None:
+        text = text.replace("16777216", str(min(limit, 16777216)))
+    if os.environ.get("ROS_LOCALHOST_ONLY") == "1":
+        # Humble honours the variable by adding a transport that keeps to loopback. It leaves ours open beside that.
+        text = text.replace("</receiveBufferSize>", f"</receiveBufferSize>{_LOOPBACK_ONLY}")
+    return text
+
+
+@contextmanager
+def large_image_profile() -> Iterator[None]:
+    """Enter it before ROS starts. The user's own profile wins, and other middleware ignores ours."""
+    if users_profile():
+        yield
+        return
+    # Kilted, which brought this class, warns about the older name, and earlier releases know no other.
+    is_kilted_or_later = hasattr(rclpy, "InitContextManager")
+    with NamedTemporaryFile("w", prefix=_FITTED_PREFIX, suffix=".xml") as fitted:
+        fitted.write(profile_text())
+        fitted.flush()
+        os.environ.pop(_PROFILE_VARIABLE, None)
+        os.environ.pop(_PROFILE_VARIABLE_BEFORE_KILTED, None)
+        variable = _PROFILE_VARIABLE if is_kilted_or_later else _PROFILE_VARIABLE_BEFORE_KILTED
+        os.environ[variable] = fitted.name
+        try:
+            yield
+        finally:
+            del os.environ[variable]
+
+
+def _is_ours(profile: Path) -> bool:
+    """Whether this is our profile, in any install of this package, or a fitted copy of it."""
+    return profile.parts[-3:] == PROFILE.parts[-3:] or profile.name.startswith(_FITTED_PREFIX)

@@ -25,6 +25,10 @@ class DebugView:
         self._hands: Any = None
         self._frames: deque[tuple[Frame, list[Region]]] = deque(maxlen=_KEPT_FRAMES)
 
+    @property
+    def is_watched(self) -> bool:
+        return self._hands is not None
+
     def poll(self) -> None:
         """Starts or stops, as subscribers come and go."""
         wanted = self._output.get_subscription_count()

@@ -8,7 +8,7 @@ from typing import Any
 import rclpy
 
 from hand_tracker.recordings.checkup import Checkup, Finding
-from hand_tracker.ros.dds import ENOUGH_BYTES, PROFILE, RECEIVE_BUFFER, users_profile
+from hand_tracker.ros.dds import ENOUGH_BUFFER_BYTES, PROFILE, RAISE_THE_BUFFER, receive_buffer_bytes, users_profile
 from hand_tracker.ros.feed import CameraFeed, with_seen_images
 from hand_tracker.ros.parameters import NAMESPACE, NODES
 from hand_tracker.ros.process import ros_running
@@ -36,8 +36,8 @@ def examine_graph(options: Mapping[str, Any], checkup: Checkup, ros_arguments: l
                 findings.append(Finding("note", trouble.text))
         if not findings:
             findings.append(Finding("problem", with_seen_images(node, "no usable depth came: check the camera's rate")))
-        best_effort = any(topic.is_best_effort for topic in feed.inputs)
-        findings += [_nodes(node.get_node_names()), *transport_findings(best_effort, _receive_buffer())]
+        findings.append(_nodes(node.get_node_names()))
+        findings += transport_findings(feed.is_best_effort, receive_buffer_bytes())
         node.destroy_node()
     return findings
 
@@ -50,18 +50,15 @@ def transport_findings(best_effort: bool, buffer_bytes: int | None) -> list[Find
     if buffer_bytes is None:
         return findings
     text = f"the kernel's receive buffer is {buffer_bytes // 1024} KB"
-    if buffer_bytes >= ENOUGH_BYTES:
+    if buffer_bytes >= ENOUGH_BUFFER_BYTES:
         return [*findings, Finding("ok", text)]
     effect = "this best-effort camera loses images" if best_effort else "images can come late"
-    cure = f"run `sudo sysctl -w net.core.rmem_max={4 * ENOUGH_BYTES}`"
-    return [*findings, Finding("problem" if best_effort else "note", f"{text}, so {effect}: {cure}")]
-
-
-def _receive_buffer() -> int | None:
-    return int(RECEIVE_BUFFER.read_text()) if RECEIVE_BUFFER.exists() else None
+    return [*findings, Finding("problem" if best_effort else "note", f"{text}, so {effect}: {RAISE_THE_BUFFER}")]
 
 
 def _nodes(running: list[str]) -> Finding:
+    if twice := [node for node in NODES if running.count(node) > 1]:
+        return Finding("note", f"running more than once: {', '.join(twice)}; each copy needs a namespace of its own")
     if missing := [node for node in NODES if node not in running]:
         domain = os.environ.get("ROS_DOMAIN_ID") or 0
         return Finding("note", f"not running on ROS domain {domain}: {', '.join(missing)}")

@@ -18,9 +18,14 @@ from hand_tracker.errors import HandTrackerError
 from hand_tracker.recordings.assembly import FrameAssembler, UncalibratedError
 from hand_tracker.recordings.compressed import compile_decoder
 from hand_tracker.recordings.frame import Frame
+from hand_tracker.recordings.messages import seconds
 from hand_tracker.recordings.topic_names import is_rectified
 from hand_tracker.recordings.transforms import STATIC_TF_TOPIC, TF_TOPIC
+from hand_tracker.ros.camera_faults import MixedCameras, is_repeat
 from hand_tracker.ros.cameras import calibration_topics, depth_streams, image_topics, presets_among
+from hand_tracker.ros.color_input import ColorInput
+from hand_tracker.ros.dds import ENOUGH_BUFFER_BYTES, RAISE_THE_BUFFER, receive_buffer_bytes
+from hand_tracker.ros.frame_loss import FrameLoss
 from hand_tracker.ros.inputs import Input
 from hand_tracker.ros.publishing import LATCHED
 from hand_tracker.ros.troubles import PATIENCE_SECONDS, Troubles
@@ -28,6 +33,7 @@ from hand_tracker.units import unit_problem
 
 _IMAGES = (Image, CompressedImage)
 _TF_QUEUE = 100
+_TOLERATED_LOSS = 0.1  # The share of depth images that may go missing without a word.
 
 
 def seen_images(node: Node) -> list[str]:
@@ -49,27 +55,22 @@ class CameraFeed:
         self, node: Node, options: Mapping[str, Any], troubles: Troubles, on_frame: Callable[[Frame], None]
     ) -> None:
         self._node, self._options, self._troubles, self._on_frame = node, options, troubles, on_frame
-        self._assembler = FrameAssembler(
-            options["color_extrinsics"],
-            options["fixed_frame"],
-            lambda _, text: troubles.note(text, patience=PATIENCE_SECONDS),
-        )
+        self._assembler = FrameAssembler(options["color_extrinsics"], options["fixed_frame"], self._on_left_out)
         depth, color = map(self._expand, image_topics(options))
         self._streams = depth_streams(depth, self._expand(options["camera_info_topic"]), node.resolve_topic_name)
         self._files = {
             topic: Camera.from_yaml(options["calibration"], is_rectified(topic))
             for topic in (self._streams if options["calibration"] else ())
         }
-        self.inputs = [Input(node, _IMAGES, topic, partial(self._on_depth, topic)) for topic in self._streams]
+        self._depth_inputs = [Input(node, _IMAGES, topic, partial(self._on_depth, topic)) for topic in self._streams]
         self._color_infos: list[str] = []
         if color:
             named = self._expand(options["color_info_topic"])
             self._color_infos = calibration_topics(color, named, node.resolve_topic_name)
             self._assembler.color.rectified = is_rectified(node.resolve_topic_name(color))
-            self.inputs.append(Input(node, _IMAGES, color, self._assembler.colors.add))
+        self.color = ColorInput(node, color, troubles, self._assembler.colors.add)
         infos = set(self._color_infos).union(*self._streams.values())
-        # Calibrations connect first, so that the first image seldom has to wait for one.
-        self.inputs[:0] = [Input(node, [CameraInfo], topic, partial(self._on_info, topic)) for topic in infos]
+        self._info_inputs = [Input(node, [CameraInfo], topic, partial(self._on_info, topic)) for topic in infos]
         self._infos: dict[str, CameraInfo] = {}
         self._listen_to_tf = cache(self._subscribe_to_tf)
         if color or options["fixed_frame"]:
@@ -78,24 +79,58 @@ class CameraFeed:
         """Where the latest depth image came from."""
         self._newest: Any = None
         self._heard_at = math.inf
+        self._info_heard_at = -math.inf
+        self._last_frame: Frame | None = None
+        self._fresh_frame_at = math.inf
+        self._mixed = MixedCameras()
+        self.loss = FrameLoss()
         self._assemble_soon = node.create_guard_condition(self._assemble)
         compile_decoder()
 
+    @property
+    def is_best_effort(self) -> bool:
+        return any(topic.is_best_effort for topic in self._depth_inputs)
+
     def poll(self) -> None:
-        """Connects to publishers that have appeared or changed, and notices silence."""
+        """Connects to publishers that have appeared or changed, and notices silence and missing images."""
         if self._assembler.needs_transforms:
             self._listen_to_tf(static=False)
-        for topic in self.inputs:
+        # Depth connects last, so that its first image seldom lacks what goes with it.
+        for topic in self._info_inputs:
+            topic.connect()
+        self.color.poll()
+        for topic in self._depth_inputs:
             topic.connect()
         self._heard_at = min(self._heard_at, time.monotonic())
         if time.monotonic() - self._heard_at > PATIENCE_SECONDS:
             self._troubles.note(f"no depth on {' or '.join(self._streams)}: {self._cure_for_silence()}", blocking=True)
+        elif self.loss.share > _TOLERATED_LOSS:
+            self._on_loss()
 
     def _cure_for_silence(self) -> str:
         seen = seen_images(self._node)
-        if not any(topic in seen for topic in self._streams) and (presets := presets_among(seen)):
+        is_advertised = any(topic in seen for topic in self._streams)
+        if is_advertised and time.monotonic() - self._info_heard_at < LONGEST_GAP:
+            if self.color.is_coming:
+                self.color.make_way_for_depth()
+            return f"its calibration is arriving, so check that the driver sends images; if it does, {_cure_for_loss()}"
+        if not is_advertised and (presets := presets_among(seen)):
             return f"set camera:={' or '.join(presets)}"
         return "start the camera, or set camera or depth_topic"
+
+    def _on_loss(self) -> None:
+        text = f"{self.loss.share:.0%} of the depth images on {self.topic} are going missing"
+        if self.color.is_coming:
+            self.color.make_way_for_depth()
+            self.loss.start_afresh()
+            text += ", so colour is paused for a minute"
+        self._troubles.note(f"{text}: {_cure_for_loss()}")
+
+    def _on_left_out(self, subject: str, text: str) -> None:
+        if subject == "color":
+            self.color.note_problem(text)
+        else:
+            self._troubles.note(text, patience=PATIENCE_SECONDS)
 
     def _expand(self, topic: str) -> str:
         try:
@@ -114,32 +149,42 @@ class CameraFeed:
 
     def _on_depth(self, topic: str, image: Any) -> None:
         self.topic, self._newest, self._heard_at = topic, image, time.monotonic()
+        self.loss.count_image(seconds(image.header.stamp))
         # Put off by one turn of the executor, so that colour and calibration that are already waiting are read first.
         self._assemble_soon.trigger()
 
     def _on_info(self, topic: str, info: CameraInfo) -> None:
         self._infos[topic] = info
+        if any(topic == self._info_topic(stream) for stream in self._streams):
+            self._info_heard_at = time.monotonic()
+            self.loss.count_calibration()
         # An image may overtake its calibration, at the start and when its size changes.
         if self._newest is not None and time.monotonic() - self._heard_at < LONGEST_GAP:
             self._assemble_soon.trigger()
+
+    def _info_topic(self, depth_topic: str) -> str:
+        """The best of this stream's calibration topics that has been heard; empty if none has."""
+        return next((name for name in self._streams[depth_topic] if name in self._infos), "")
 
     def _assemble(self) -> None:
         image, self._newest = self._newest, None
         if image is None:
             return
         assembler, topic = self._assembler, self.topic
-        heard = [name for name in self._streams[topic] if name in self._infos]
-        assembler.depth.info = self._infos[heard[0]] if heard else None
+        assembler.depth.info = self._infos.get(self._info_topic(topic))
         assembler.depth.rectified, assembler.depth.fixed = is_rectified(topic), self._files.get(topic)
         assembler.color.info = next((self._infos[name] for name in self._color_infos if name in self._infos), None)
         try:
             frame = assembler.frame(image)
             if problem := unit_problem(frame.depth, self._options["depth_unit"]):
                 self._troubles.note(f"the depth on {topic} {problem}", blocking=True)
-            self._on_frame(frame)
+            if frame.color is not None:
+                self.color.note_usable()
+            if self._is_from_one_camera(frame) and self._is_fresh(frame):
+                self._on_frame(frame)
         except UncalibratedError as error:
             self._newest = image
-            source = self._options["calibration"] or " or ".join(heard[:1] or self._streams[topic])
+            source = self._options["calibration"] or self._info_topic(topic) or " or ".join(self._streams[topic])
             self._troubles.note(
                 f"skipping depth on {topic}, given {source}: {error}; set camera_info_topic, or calibration to a file",
                 blocking=True,
@@ -147,3 +192,36 @@ class CameraFeed:
             )
         except HandTrackerError as error:
             self._troubles.note(f"skipping depth on {topic}: {error}", blocking=True)
+
+    def _is_from_one_camera(self, frame: Frame) -> bool:
+        now = time.monotonic()
+        publishers = sum(self._node.count_publishers(topic) for topic in self._streams)
+        self._mixed.add(frame, publishers, now)
+        if self._mixed.is_mixed(now):
+            self._troubles.note(
+                f"two cameras are publishing on {' or '.join(self._streams)}, so no hand is tracked: "
+                "stop one, or give each driver a namespace of its own",
+                blocking=True,
+            )
+            return False
+        return not self._mixed.is_doubtful(now)
+
+    def _is_fresh(self, frame: Frame) -> bool:
+        """A repeat is skipped, so the hands are withdrawn as if the camera had stopped."""
+        if not is_repeat(frame, self._last_frame):
+            self._last_frame = frame
+            self._fresh_frame_at = time.monotonic()
+            return True
+        if time.monotonic() - self._fresh_frame_at > LONGEST_GAP:
+            self._troubles.note(
+                f"the camera on {self.topic} is frozen, and repeats one image with its stamp: restart its driver",
+                blocking=True,
+            )
+        return False
+
+
+def _cure_for_loss() -> str:
+    buffer_bytes = receive_buffer_bytes()
+    if buffer_bytes is not None and buffer_bytes < ENOUGH_BUFFER_BYTES:
+        return f"the kernel's receive buffer is only {buffer_bytes // 1024} KB, so {RAISE_THE_BUFFER}"
+    return "lower the camera's rate or resolution, or the machine's load"

@@ -24,6 +24,17 @@ class Input:
     def is_best_effort(self) -> bool:
         return self._suited is not None and self._suited[1] == ReliabilityPolicy.BEST_EFFORT
 
+    @property
+    def is_connected(self) -> bool:
+        return self._subscription is not None
+
+    def disconnect(self) -> None:
+        """Unsubscribes until the next `connect`."""
+        if self._subscription is not None:
+            self._node.destroy_subscription(self._subscription)
+        self._subscription = None
+        self._suited = None
+
     def connect(self) -> None:
         """Follows the graph; call it now and then."""
         offers = {
@@ -38,8 +49,7 @@ class Input:
         suited = message_type, ReliabilityPolicy.RELIABLE if reliable else ReliabilityPolicy.BEST_EFFORT
         if suited == self._suited:
             return
-        if self._subscription is not None:
-            self._node.destroy_subscription(self._subscription)
+        self.disconnect()
         qos = QoSProfile(depth=1, reliability=suited[1])
         self._subscription = self._node.create_subscription(message_type, self._topic, self._callback, qos)
         self._suited = suited

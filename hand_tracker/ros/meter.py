@@ -3,8 +3,6 @@
 from collections import deque
 from statistics import median
 
-from hand_tracker.clock import LONGEST_GAP
-
 
 class Meter:
     """Times are in seconds."""
@@ -13,21 +11,13 @@ class Meter:
         self.dropped = 0
         self._since = now
         self._frames: deque[tuple[float, float]] = deque(maxlen=1000)
-        self._steps: deque[float] = deque(maxlen=100)
-        self._sequence = self._stamp = 0.0
+        self._sequence = 0
 
     def count_sequence(self, sequence: int) -> None:
         """Counts the gaps in the numbers that the node before gives its messages."""
         if 0 < self._sequence < sequence:
-            self.dropped += int(sequence - self._sequence) - 1
+            self.dropped += sequence - self._sequence - 1
         self._sequence = sequence
-
-    def count_stamp(self, stamp: float) -> None:
-        """Cameras do not number their frames, so this counts gaps against the shorter steps between stamps."""
-        step, self._stamp = stamp - self._stamp, stamp
-        if 0 < step <= LONGEST_GAP:
-            self._steps.append(step)
-            self.dropped += max(round(step / sorted(self._steps)[len(self._steps) // 4]) - 1, 0)
 
     def record(self, processing: float, latency: float) -> None:
         """Notes a frame that was passed on."""

@@ -76,6 +76,7 @@ NODE_PARAMETERS = (
     ),
     Parameter("use_color", True, "Whether skin colour helps to find the hand.", _INPUT),
     Parameter("fixed_frame", "", "For a camera that moves: a TF frame that does not.", _INPUT),
+    Parameter("view_frame", "", "A static TF frame to publish on the depth image's, for RViz; empty for none.", _INPUT),
     Parameter("side", "any", "Which hand the skeleton and palm topics follow.", _OUTPUT, ("any", "left", "right")),
     Parameter("tf_prefix", "", "Goes before the hands' TF frame names.", _OUTPUT),
     Parameter("tf_joints", False, "Whether each joint has a TF frame too.", _OUTPUT),

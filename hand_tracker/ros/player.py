@@ -57,7 +57,9 @@ class Player(Node):
             compressed: CompressedImage
         }
         self._camera = {topic: self.create_publisher(types[topic], name, qos) for topic, name in names.items() if name}
-        self.wait_for(lambda: all(p.get_subscription_count() for p in self._camera.values()), "the nodes to start")
+        # The nodes may have no use for colour. If they do, they subscribe to it before the depth.
+        needed = [publisher for topic, publisher in self._camera.items() if topic != COLOR_TOPIC]
+        self.wait_for(lambda: all(publisher.get_subscription_count() for publisher in needed), "the nodes to start")
         # Only a message from that node proves that it has discovered this one, and so will send it the first result.
         self.wait_for(lambda: "tracking_node" in self.health, "tracking_node")
 

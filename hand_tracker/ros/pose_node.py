@@ -13,11 +13,12 @@ class PoseNode(StageNode):
     """Runs `PoseEstimator`."""
 
     stage = "pose"
+    output_topic = "proposals"
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self._estimator = PoseEstimator(self.settings)
-        self._output = self.create_publisher(HandProposalsArray, "proposals", 1)
+        self._output = self.create_publisher(HandProposalsArray, self.output_topic, 1)
         self.listen(HandRegionArray, "regions", self._on_regions)
 
     def is_heard(self) -> bool:

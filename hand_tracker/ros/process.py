@@ -4,7 +4,7 @@ import gc
 import os
 import signal
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from functools import partial
 from importlib import import_module
 from typing import Any
@@ -15,15 +15,13 @@ from rclpy.signals import SignalHandlerOptions
 
 from hand_tracker.errors import HandTrackerError
 from hand_tracker.ros.config import Config
-from hand_tracker.ros.dds import use_large_image_profile
-
-STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+from hand_tracker.ros.dds import large_image_profile
 
 
 def serve(
     nodes: Sequence[str], overrides: Mapping[str, Any], config: Config | None, ros_arguments: Sequence[str]
 ) -> None:
-    """`nodes` are names from `parameters.NODES`. Ctrl-C and SIGTERM make this return."""
+    """`nodes` are names from `parameters.NODES`. Ctrl-C, SIGTERM and SIGHUP make this return."""
 
     def make(name: str) -> Any:
         # Imported by name, so that a process loads only its own stages.
@@ -33,9 +31,12 @@ def serve(
 
 
 def spin(makers: Sequence[Callable[[], Any]], ros_arguments: Sequence[str], large_images: bool = False) -> None:
-    """Runs the nodes that `makers` make, until Ctrl-C or SIGTERM."""
+    """Runs the nodes that `makers` make, until Ctrl-C, SIGTERM or SIGHUP."""
+    stop_signals = [signal.SIGINT, signal.SIGTERM]
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # Under nohup, the nodes are meant to outlive the terminal.
+        stop_signals.append(signal.SIGHUP)
     stop_requests: list[int] = []
-    for number in STOP_SIGNALS:
+    for number in stop_signals:
         signal.signal(number, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as cleanup:
         cleanup.enter_context(ros_running(ros_arguments, large_images))
@@ -53,28 +54,28 @@ def spin(makers: Sequence[Callable[[], Any]], ros_arguments: Sequence[str], larg
             node.get_logger().info("started")
         gc.freeze()  # a full collection of all that has been loaded would stall the nodes for longer than a frame
         # From here on a signal lets the frame finish. The nodes' graph timers wake the loop while no frames come.
-        for number in STOP_SIGNALS:
+        for number in stop_signals:
             signal.signal(number, lambda received, _: stop_requests.append(received))
         while not stop_requests:
             executor.spin_once()
         # `ros2 launch` repeats the terminal's Ctrl-C, which must not kill an interpreter that is already exiting.
-        for number in STOP_SIGNALS:
+        for number in stop_signals:
             signal.signal(number, signal.SIG_IGN)
 
 
 @contextmanager
 def ros_running(arguments: Sequence[str], large_images: bool = False) -> Iterator[None]:
     """rclpy's default context. `arguments` are those after --ros-args; Ctrl-C raises `KeyboardInterrupt`."""
-    if large_images:
-        use_large_image_profile()
-    try:
-        # rclpy's own handlers would shut ROS down in the middle of a callback.
-        rclpy.init(args=["hand-tracker", "--ros-args", *arguments], signal_handler_options=SignalHandlerOptions.NO)
-    except RuntimeError as error:
-        raise HandTrackerError(
-            f"ROS did not start ({' '.join(str(error).split())}): check what follows --ros-args, and any parameter file"
-        ) from error
-    try:
-        yield
-    finally:
-        rclpy.shutdown()
+    with large_image_profile() if large_images else nullcontext():
+        try:
+            # rclpy's own handlers would shut ROS down in the middle of a callback.
+            rclpy.init(args=["hand-tracker", "--ros-args", *arguments], signal_handler_options=SignalHandlerOptions.NO)
+        except RuntimeError as error:
+            reason = " ".join(str(error).split())
+            raise HandTrackerError(
+                f"ROS did not start ({reason}): check what follows --ros-args, and any parameter file"
+            ) from error
+        try:
+            yield
+        finally:
+            rclpy.shutdown()

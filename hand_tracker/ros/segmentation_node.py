@@ -10,12 +10,14 @@ from std_srvs.srv import Trigger
 from hand_tracker.motion import CameraMotion
 from hand_tracker.msg import HandRegionArray
 from hand_tracker.recordings.frame import Frame
+from hand_tracker.ros.camera_faults import is_blind
 from hand_tracker.ros.debug_view import DebugView
 from hand_tracker.ros.feed import CameraFeed, with_seen_images
 from hand_tracker.ros.internal_messages import region_to_message
 from hand_tracker.ros.parameters import READY
 from hand_tracker.ros.stage_node import StageNode
 from hand_tracker.ros.troubles import PATIENCE_SECONDS, Trouble
+from hand_tracker.ros.view_frame import ViewFrame
 from hand_tracker.segmentation.segmenter import Segmenter
 
 
@@ -23,14 +25,16 @@ class SegmentationNode(StageNode):
     """Runs `Segmenter`, and says why whenever it has nothing to run it on."""
 
     stage = "segmentation"
+    output_topic = "regions"
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self._feed = CameraFeed(self, self.options, self.troubles, self._on_frame)
         self._segmenter, self._motion = Segmenter(self.settings), CameraMotion()
         self._view = DebugView(self)
+        self._view_frame = ViewFrame(self, self.options["view_frame"])
         self._frame_at, self._has_had_color = -math.inf, False
-        self._output = self.create_publisher(HandRegionArray, "regions", 1)
+        self._output = self.create_publisher(HandRegionArray, self.output_topic, 1)
         self.create_service(Trigger, "reset", self._on_reset)
 
     def is_heard(self) -> bool:
@@ -52,8 +56,11 @@ class SegmentationNode(StageNode):
             self._view.poll()
 
     def _on_frame(self, frame: Frame) -> None:
-        header, pose = Header(stamp=frame.header.stamp, frame_id=frame.frame_id), frame.camera_to_world
-        self.meter.count_stamp(frame.stamp)
+        if self.twins.must_stand_by:
+            return
+        header = Header(stamp=frame.header.stamp, frame_id=frame.frame_id)
+        pose = frame.camera_to_world
+        self.meter.dropped = self._feed.loss.missed
         with self.metered(header):
             regions = self._segmenter.update(
                 frame.depth, frame.camera, frame.stamp, frame.color, self._motion.step(pose)
@@ -66,6 +73,20 @@ class SegmentationNode(StageNode):
             )
             self.publish(self._output, message)
         self._view.remember(frame, regions)
+        self._view_frame.attach(header)
+        if self._segmenter.can_use_color or self._view.is_watched:
+            self._feed.color.note_need()
+        self._report(frame, has_regions=bool(regions))
+
+    def _report(self, frame: Frame, has_regions: bool) -> None:
+        # A hand against a background that is out of range fills little of the image, and that is no fault.
+        if not has_regions and is_blind(frame.depth, self.settings):
+            self.troubles.note(
+                f"the camera on {self._feed.topic} is blind, with almost no readings beyond min_distance: "
+                "uncover it, or point it at something within its range",
+                blocking=True,
+                patience=PATIENCE_SECONDS / 2,
+            )
         if time.monotonic() - self._frame_at > PATIENCE_SECONDS:
             self.get_logger().info(
                 f"{frame.camera.width}x{frame.camera.height} depth is arriving on {self._feed.topic}"

@@ -21,6 +21,7 @@ from hand_tracker.ros.meter import Meter
 from hand_tracker.ros.parameters import NAMESPACE, PARAMETERS, Parameter
 from hand_tracker.ros.publishing import try_publish
 from hand_tracker.ros.troubles import Trouble, Troubles
+from hand_tracker.ros.twins import Twins
 from hand_tracker.settings import Settings
 from hand_tracker.typed import refuse_typos
 
@@ -34,6 +35,8 @@ class StageNode(Node):
     """
 
     stage: str
+    output_topic: str
+    """The topic that it publishes in every frame."""
 
     def __init__(self, overrides: Mapping[str, Any], config: Config | None = None, **node_options: Any) -> None:
         given = [rclpy.parameter.Parameter(name, value=value) for name, value in overrides.items()]
@@ -50,6 +53,7 @@ class StageNode(Node):
         self.sequence = 0
         """Counts the frames that this node has taken."""
         self._input: Input | None = None
+        self.twins = Twins(self, self.output_topic)
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 10)
         self.add_steady_timer(GRAPH_POLL_SECONDS, self.follow_graph)
         self.add_steady_timer(DIAGNOSTICS_SECONDS, self._diagnose)
@@ -59,6 +63,8 @@ class StageNode(Node):
 
         def call(message: Any) -> None:
             self.meter.count_sequence(message.sequence)
+            if self.twins.must_stand_by:
+                return
             try:
                 with self.metered(message.header):
                     callback(message)
@@ -93,10 +99,21 @@ class StageNode(Node):
         return True
 
     def follow_graph(self) -> None:
-        """Connects the input if its publisher has appeared."""
+        """Connects the input if its publisher has appeared, and looks out for a second copy of this node."""
+        self.twins.poll()
+        if self.twins.has_twin:
+            self._note_twin()
         self.listening = self.listening or self.is_heard()
         if self.listening and self._input:
             self._input.connect()
+
+    def _note_twin(self) -> None:
+        outcome = "this copy stands by" if self.twins.has_elder else "the later copy stands by"
+        self.troubles.note(
+            f"{self.get_name()} is running twice in {self.get_namespace()}, so {outcome}: "
+            "stop one, or give each a namespace of its own",
+            blocking=self.twins.has_elder,
+        )
 
     def _diagnose(self) -> None:
         values = self.meter.report(time.monotonic())

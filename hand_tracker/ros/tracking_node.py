@@ -29,6 +29,7 @@ class TrackingNode(StageNode):
     """Runs `SkeletonTracker`, and withdraws the hands when its input stops, or it does."""
 
     stage = "tracking"
+    output_topic = "hands"
     _has_hands = False  # rclpy also destroys a node whose construction failed
 
     def __init__(self, *arguments: Any, **options: Any) -> None:

@@ -28,8 +28,11 @@ class Troubles:
         self._say, self._now = say, now
         self._known: dict[str, Trouble] = {}
 
-    def note(self, text: str, blocking: bool = False, patience: float = 0.0) -> None:
-        """It counts once it has lasted for `patience` seconds. Texts that differ only in numbers are one trouble."""
+    def note(self, text: str, blocking: bool = False, patience: float = 0.0) -> bool:
+        """Returns whether it counts, which it does once it has lasted for `patience` seconds.
+
+        Texts that differ only in numbers are one trouble.
+        """
         now, key = self._now(), re.sub(r"\b\d[\d.xe+-]*\b", "", text)
         self._known = {
             name: old
@@ -37,12 +40,13 @@ class Troubles:
             if now - old.latest < (_REMEMBERED_SECONDS if old.said else _CURRENT_SECONDS)
         }
         if key not in self._known and len(self._known) >= _MOST:
-            return
+            return False
         trouble = self._known.setdefault(key, Trouble(text, blocking, now, now))
         trouble.text, trouble.latest = text, now
         if not trouble.said and now - trouble.since >= patience:
             trouble.said = True
             self._say(trouble)
+        return trouble.said
 
     @property
     def current(self) -> list[Trouble]:

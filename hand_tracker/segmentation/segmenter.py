@@ -76,6 +76,8 @@ class Segmenter:
         self._followed: dict[int, _Followed] = {}
         self._reset_count = 0
         self._since_detection, self._since_loss = 0.0, math.inf
+        self.can_use_color = False
+        """Whether colour could change the last frame's result."""
         self._compile()
 
     def update(
@@ -104,8 +106,9 @@ class Segmenter:
 
         crops = self._find(frame)
         ranked = [region_id for region_id, crop in crops.items() if self._settings.in_workspace(*crop.center)]
-        if len(ranked) > 1:  # colour matters only where there are more regions than hands to report
-            skin = view if len(ranked) > settings.hand_limit else None
+        self.can_use_color = len(ranked) > settings.hand_limit
+        if len(ranked) > 1:
+            skin = view if self.can_use_color else None
             ranked.sort(key=lambda region_id: self._rank(crops[region_id], skin))
         del ranked[self._settings.hand_limit + _SPARE_REGIONS :]
         self._remember(crops, ranked)

@@ -1,6 +1,7 @@
 import pytest
 from recordings.samples import color_message
 
+from hand_tracker.errors import HandTrackerError
 from hand_tracker.recordings.pairing import ColorPairing
 
 
@@ -30,3 +31,13 @@ def test_a_looped_bag_pairs_at_once():
 
 def test_old_images_are_let_go():
     assert matched_level([color_message(float(stamp)) for stamp in range(1, 20)], 1.0) is None
+
+
+def test_colour_on_another_clock_is_named_but_slow_colour_is_not():
+    slow, other = ColorPairing(), ColorPairing()
+    for index in range(1, 100):
+        matched_level([color_message(index / 30)] * (index % 15 == 1), index / 30, slow)
+    for index in range(1, 6):
+        assert matched_level([color_message(7 + index / 30)], index / 30, other) is None
+    with pytest.raises(HandTrackerError, match="another clock"):
+        matched_level([color_message(7.2)], 0.2, other)

@@ -9,7 +9,14 @@ import pytest
 from hand_tracker.errors import HandTrackerError
 from hand_tracker.ros import require_ros
 
-WORK_WITHOUT_ROS = {"test_cameras.py", "test_frame_rate.py", "test_parameters.py", "test_config.py", "test_health.py"}
+WORK_WITHOUT_ROS = {
+    "test_camera_faults.py",
+    "test_cameras.py",
+    "test_frame_rate.py",
+    "test_parameters.py",
+    "test_config.py",
+    "test_health.py",
+}
 
 
 class NeedsRos(pytest.Module):

@@ -141,6 +141,22 @@ DRIVERS = {
         mislabels_distortion=True,
         has_tf=True,
     ),
+    "zed": Driver(
+        _under(
+            "/zed/zed_node", "depth/depth_registered depth/camera_info rgb/color/rect/image rgb/color/rect/camera_info"
+        ),
+        ("zed_left_camera_frame_optical",) * 2,
+        centred(1280, 720, 530.0),
+        color_encoding="bgra8",
+        metres=True,
+    ),
+    "oak": Driver(
+        _under("/oak", "stereo/image_raw stereo/camera_info rgb/image_raw rgb/camera_info"),
+        ("oak_rgb_camera_optical_frame",) * 2,
+        centred(1280, 720, 1030.0),
+        centred(1280, 720, 1030.0, RATIONAL),
+        color_encoding="bgr8",
+    ),
     "gazebo": Driver(
         _under("/rgbd_camera", "depth_image camera_info image camera_info"),
         ("robot/link/rgbd_camera",) * 2,

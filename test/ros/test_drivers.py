@@ -19,6 +19,7 @@ from hand_tracker.recordings.bag_types import serialize
 from hand_tracker.recordings.bag_writer import DEPTH_TOPIC, INFO_TOPIC
 from hand_tracker.recordings.frame import FRAME_ID
 from hand_tracker.ros.cameras import PRESETS
+from hand_tracker.ros.publishing import LATCHED
 from hand_tracker.ros.rig import TOGETHER, Rig
 from hand_tracker.ros.skeletons import hand_from_message
 
@@ -53,12 +54,15 @@ def test_a_preset_gives_the_hand_in_metres_and_uses_the_colour(rig, color_scene,
     driver, player = DRIVERS[name], rig.player
     count = rig.log.count("colour helps")
     extrinsics = ["color_extrinsics:=0.025 0 0"] * (name == "kinect")
-    rig.spawn("--node=segmentation_node", f"camera:={name}", *extrinsics, *rig.ros_arguments)
+    rig.spawn("--node=segmentation_node", f"camera:={name}", "view_frame:=view", *extrinsics, *rig.ros_arguments)
     driver.start(player, qos_profile_sensor_data if name == "realsense" else 5)
     message = stream_until_tracked(rig, color_scene[:1], driver.messages)
     stream_until(rig, color_scene[:1], lambda _: rig.log.count("colour helps") > count, driver.messages)
     assert message.header.frame_id == driver.frames[0]
-    assert name == "gazebo" or PRESETS[name].frame_id == driver.frames[0]
+    views = []
+    player.create_subscription(TFMessage, "tf_static", lambda tf: views.extend(tf.transforms), LATCHED)
+    link = (driver.frames[0], "view")
+    player.wait_for(lambda: link in [(each.header.frame_id, each.child_frame_id) for each in views], "RViz's frame")
     assert np.linalg.norm(joints_of(message) - reference, axis=1).mean() < 0.01
 
 

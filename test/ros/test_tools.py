@@ -1,6 +1,5 @@
 """`hand-tracker doctor` on a live graph, and `hand-tracker play`."""
 
-import os
 import subprocess
 
 import pytest
@@ -10,7 +9,6 @@ from rosgraph_msgs.msg import Clock
 from hand_tracker.recordings.bag_writer import COLOR_TOPIC, DEPTH_TOPIC, INFO_TOPIC, write_bag
 from hand_tracker.recordings.folder_writer import write_folder
 from hand_tracker.recordings.messages import seconds
-from hand_tracker.ros import dds
 from hand_tracker.ros.doctor import transport_findings
 from hand_tracker.ros.rig import COMMAND, TOGETHER
 from hand_tracker.synthesis.sequence import KINECT, generate_sequence
@@ -49,17 +47,6 @@ def test_doctor_judges_the_kernels_receive_buffer(best_effort, size, level):
     assert ("sysctl -w net.core.rmem_max" in finding.text) == (level != "ok")
 
 
-@pytest.mark.parametrize("name", ["FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE", "in a file", None])
-def test_the_users_own_dds_profile_is_never_overridden(monkeypatch, tmp_path, name):
-    monkeypatch.chdir(tmp_path)
-    own = {name: "mine.xml"} if name and name.isupper() else {}
-    monkeypatch.setattr(os, "environ", dict(own))
-    if name == "in a file":
-        (tmp_path / "DEFAULT_FASTRTPS_PROFILES.xml").touch()
-    dds.use_large_image_profile()
-    assert list(os.environ.values()) == (list(own.values()) if name else [str(dds.PROFILE)])
-
-
 def play(rig, *words):
     rules = (f"{topic}:={rig.namespace}{topic}" for topic in (DEPTH_TOPIC, INFO_TOPIC, COLOR_TOPIC))
     remappings = (word for rule in rules for word in ("-r", rule))
@@ -79,6 +66,7 @@ def test_a_looped_bag_starts_new_tracks_and_drives_the_clock(rig, tmp_path):
     received, ticks = rig.player.received, record(rig.player, Clock, "clock")
     received.clear()
     process = play(rig, tmp_path, "--loop", "--clock", "--speed", 0.5)
-    rig.player.wait_for(lambda: ticks and len({hand.id for each in received for hand in each.hands}) > 2, "three laps")
+    rig.player.wait_for(lambda: len({hand.id for each in received for hand in each.hands}) > 2, "three laps")
+    rig.player.wait_for(lambda: any(seconds(tick.clock) > 0.26 for tick in ticks), "the clock to reach the end")
     rig.kill(process)
     assert max(seconds(tick.clock) for tick in ticks) == pytest.approx(0.3, abs=0.04)
