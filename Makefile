@@ -29,6 +29,7 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 bench: install .venv/peer/installed
 	$(BIN)/python benchmarks/speed.py --peer .venv/peer/bin/python

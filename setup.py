@@ -59,7 +59,7 @@ RUNTIME_WHEELS = [
 BUILD_WHEELS = [*COMMON_WHEELS, "catkin-pkg", "cmake>=3.20", *RELEASE["tools"]]
 PLOTTING, STRUCTURES = ["matplotlib>=3.6"], ["gemmi>=0.7.3"]
 CUDA = [f"{name}; sys_platform != 'darwin'" for name in ("numba-cuda[cu12]>=0.30.4", "numpy<2.5")]
-DEVELOPMENT_TOOLS = ["mypy~=2.5.0", "pytest>=8", "ruff~=0.17.8", "types-PyYAML", "types-tqdm"]
+DEVELOPMENT_TOOLS = ["import-linter~=2.18", "mypy~=2.5.0", "pytest>=8", "ruff~=0.17.8", "types-PyYAML", "types-tqdm"]
 
 # A sourced ROS install sets ROS_DISTRO. The wheels would shadow it, so there the extras leave them out.
 USE_WHEELS = (sys.platform, platform.machine()) == ("linux", "x86_64") and not os.environ.get("ROS_DISTRO")

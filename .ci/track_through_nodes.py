@@ -8,7 +8,7 @@ import numpy as np
 
 from hand_tracker.recordings.bag_writer import COLOR_TOPIC, DEPTH_TOPIC, INFO_TOPIC
 from hand_tracker.ros.parameters import NODES
-from hand_tracker.ros.rig import Rig
+from hand_tracker.ros.playback.rig import Rig
 from hand_tracker.ros.skeletons import hand_from_message
 
 WORST_MEAN_ERROR_METRES = 0.02

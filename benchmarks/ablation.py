@@ -17,9 +17,9 @@ from hand_tracker.evaluation.recorded import recorded_set
 from hand_tracker.evaluation.scores import Scores
 from hand_tracker.evaluation.synthetic import synthetic_set
 from hand_tracker.evaluation.tables import markdown
-from hand_tracker.pose.unified import UnifiedModel
+from hand_tracker.pose.unified.model import UnifiedModel
 from hand_tracker.tracking import track
-from hand_tracker.tracking.fitted import FittedSolver, Steps
+from hand_tracker.tracking.fit.solver import FittedSolver, Steps
 
 FIGURES = {"kinect1_signs": "fingers_right", "senz3d_a": "tips_mm", "senz3d_b": "tips_mm"}
 FIGURES |= {"realsense_grasp": "mean_mm", "sequences": "when_found_mm"}

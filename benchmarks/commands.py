@@ -13,8 +13,8 @@ from typing import NamedTuple
 from hand_tracker.cli.options import between
 from hand_tracker.evaluation.tables import markdown
 from hand_tracker.pipeline import HandTracker
-from hand_tracker.recordings.bag_writer import write_bag
 from hand_tracker.recordings.source import open_source
+from hand_tracker.synthesis.saving import write_bag
 from hand_tracker.synthesis.sequence import KINECT, generate_sequence
 
 # A process of its own, since a child's peak memory starts at its parent's.

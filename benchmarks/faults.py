@@ -13,12 +13,12 @@ import numpy as np
 from pacing import COLUMNS, nth_messages, scene_frames, send_at
 
 from hand_tracker.errors import HandTrackerError
-from hand_tracker.recordings.assembly import FrameAssembler
+from hand_tracker.frame import Frame
+from hand_tracker.messages.assembly import FrameAssembler
+from hand_tracker.messages.decoding import seconds
 from hand_tracker.recordings.bag_writer import COLOR_TOPIC, DEPTH_TOPIC, INFO_TOPIC
-from hand_tracker.recordings.frame import Frame
-from hand_tracker.recordings.messages import seconds
 from hand_tracker.ros.parameters import NODES
-from hand_tracker.ros.rig import Rig
+from hand_tracker.ros.playback.rig import Rig
 from hand_tracker.ros.skeletons import hand_from_message, is_publishable
 
 sys.path.append(str(Path(__file__).parents[1] / "test"))

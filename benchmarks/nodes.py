@@ -10,9 +10,9 @@ from dataclasses import replace
 from pacing import COLUMNS, scene_frames, send_at
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 
+from hand_tracker.frame import Frame
 from hand_tracker.recordings.bag_writer import COLOR_TOPIC
-from hand_tracker.recordings.frame import Frame
-from hand_tracker.ros.rig import SEPARATE, TOGETHER, Rig
+from hand_tracker.ros.playback.rig import SEPARATE, TOGETHER, Rig
 
 WARM_UP_FRAMES = 30
 LAYOUTS = {"three": SEPARATE, "one": TOGETHER}

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from hand_tracker.frame import Frame
+from hand_tracker.messages.decoding import seconds
 from hand_tracker.recordings.bag_writer import DEPTH_TOPIC, frame_messages
-from hand_tracker.recordings.frame import Frame
-from hand_tracker.recordings.messages import seconds
-from hand_tracker.ros.player import Player
+from hand_tracker.ros.playback.player import Player
 from hand_tracker.synthesis.sequence import KINECT, generate_sequence
 
 COLUMNS = "Frames out | With a hand | Latency, median ms | 95th percentile"

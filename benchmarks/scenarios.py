@@ -17,17 +17,17 @@ from scipy.stats import spearmanr
 from tqdm import tqdm
 
 from hand_tracker import HandTrackerError
+from hand_tracker._util.clock import LONGEST_GAP
+from hand_tracker._util.files import new_folder
 from hand_tracker.cli.options import add_settings, between, chosen_settings
-from hand_tracker.clock import LONGEST_GAP
 from hand_tracker.evaluation import behaviour
 from hand_tracker.evaluation.behaviour import Step
 from hand_tracker.evaluation.matching import MISS_MM
 from hand_tracker.evaluation.scores import Scores, track
 from hand_tracker.evaluation.synthetic import as_samples
 from hand_tracker.evaluation.tables import by_distance, markdown
-from hand_tracker.files import new_folder
+from hand_tracker.messages.overlay import draw_skeletons
 from hand_tracker.recordings.images import write_image
-from hand_tracker.recordings.overlay import draw_skeletons
 from hand_tracker.settings import Settings
 from hand_tracker.synthesis import clutter, scripts
 from hand_tracker.synthesis.film import Script, spliced, takes

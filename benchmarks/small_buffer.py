@@ -16,9 +16,9 @@ from typing import Any
 from pacing import COLUMNS, send_messages_at
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 
+from hand_tracker.frame import Frame
 from hand_tracker.recordings.bag_writer import header_message
-from hand_tracker.recordings.frame import Frame
-from hand_tracker.ros.rig import Rig
+from hand_tracker.ros.playback.rig import Rig
 from hand_tracker.synthesis.sequence import KINECT, generate_sequence
 
 sys.path.append(str(Path(__file__).parents[1] / "test"))

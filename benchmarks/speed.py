@@ -21,11 +21,11 @@ from hand_tracker import Camera, HandTracker
 from hand_tracker.cli.options import between
 from hand_tracker.evaluation.tables import markdown
 from hand_tracker.recordings.folder_reader import CALIBRATION_FILE, COLOR_FOLDER
-from hand_tracker.recordings.folder_writer import write_folder
 from hand_tracker.recordings.source import open_source
 from hand_tracker.settings import METHODS
 from hand_tracker.synthesis.film import Clip, film
 from hand_tracker.synthesis.frame import FilmedFrame, LabelledFrame
+from hand_tracker.synthesis.saving import write_folder
 from hand_tracker.synthesis.sequence import KINECT, generate_sequence
 from hand_tracker.synthesis.workbench import at_the_workbench
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pacing import COLUMNS, scene_frames, send_at
 
-from hand_tracker.ros.rig import RUN, Rig
+from hand_tracker.ros.playback.rig import RUN, Rig
 
 FRAMES, RATE_HZ = 600, 30
 # Fast DDS takes whoever shares its machine id for a neighbour in shared memory.

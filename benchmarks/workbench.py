@@ -12,8 +12,8 @@ from PIL import Image
 
 from hand_tracker import HandTracker
 from hand_tracker.cli.options import between
-from hand_tracker.recordings.frame import Frame
-from hand_tracker.recordings.overlay import draw_skeletons
+from hand_tracker.frame import Frame
+from hand_tracker.messages.overlay import draw_skeletons
 from hand_tracker.synthesis.film import film
 from hand_tracker.synthesis.scene import KINECT
 from hand_tracker.synthesis.workbench import at_the_workbench, helix_bundle
@@ -59,7 +59,7 @@ def measure(structure: Path) -> None:
     from visualization_msgs.msg import MarkerArray
 
     from hand_tracker.msg import HandEvent, HandSkeleton, HandSkeletonArray
-    from hand_tracker.ros.rig import COMMAND, Rig
+    from hand_tracker.ros.playback.rig import COMMAND, Rig
 
     with Rig() as rig:
         rig.spawn("workbench", str(structure), *rig.ros_arguments, program=COMMAND)

@@ -5,22 +5,24 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from hand_tracker.camera import Camera
-    from hand_tracker.color import ColorView
     from hand_tracker.errors import HandTrackerError
-    from hand_tracker.gestures.gesture import Event, Gesture
-    from hand_tracker.hand import Hand
+    from hand_tracker.frame import ColorView, Frame
+    from hand_tracker.hand import Event, Gesture, Hand
     from hand_tracker.pipeline import HandTracker
+    from hand_tracker.recordings.source import open_source
 
-__all__ = ["Camera", "ColorView", "Event", "Gesture", "Hand", "HandTracker", "HandTrackerError"]
+__all__ = ["Camera", "ColorView", "Event", "Frame", "Gesture", "Hand", "HandTracker", "HandTrackerError", "open_source"]
 
 _HOMES = {
     "Camera": "camera",
-    "ColorView": "color",
-    "Event": "gestures.gesture",
-    "Gesture": "gestures.gesture",
+    "ColorView": "frame",
+    "Event": "hand",
+    "Frame": "frame",
+    "Gesture": "hand",
     "Hand": "hand",
     "HandTracker": "pipeline",
     "HandTrackerError": "errors",
+    "open_source": "recordings.source",
 }
 
 

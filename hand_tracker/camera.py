@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 import yaml
 
-from hand_tracker.arrays import Array
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.typed import read_yaml, refuse_typos
 from hand_tracker.errors import HandTrackerError
-from hand_tracker.typed import read_yaml, refuse_typos
 
 MAX_IMAGE_SIDE, MAX_ANGLE, MAX_FOCAL_LENGTH = 4096, 80, 20_000
 DISTORTION_MODELS = ("plumb_bob", "rational_polynomial", "Brown Conrady", "")

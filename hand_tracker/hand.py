@@ -1,13 +1,51 @@
-"""A tracked hand, as users get it."""
+"""A tracked hand, its gesture and its events, as users get them."""
 
 from dataclasses import dataclass, field
 from typing import Literal
 
-from hand_tracker.arrays import Array
-from hand_tracker.gestures.gesture import Gesture
+import numpy as np
+
+from hand_tracker._util.arrays import Array
 
 Side = Literal["left", "right"]
 SIDES: tuple[Side, Side] = ("right", "left")
+EventKind = Literal["pinch", "grab", "gesture", "number"]
+
+
+@dataclass(frozen=True, eq=False)
+class Gesture:
+    """What one hand is doing in one frame. Metres, in the depth camera's optical frame."""
+
+    name: str | None = None
+    """open, fist, point, pinch, thumbs_up, victory, ok, or one that the user recorded."""
+    number_sign: int | None = None
+    """1 to 10."""
+    pinch: float = 0.0
+    """0 with the tips of thumb and index finger apart, to 1 with them touching."""
+    grab: float = 0.0
+    """0 for a flat hand, to 1 for a fist."""
+    straight: tuple[bool, ...] = (False,) * 5
+    """Thumb to little finger."""
+    ray_origin: Array = field(default_factory=lambda: np.zeros(3))
+    """(3,): the index finger's tip."""
+    ray_direction: Array = field(default_factory=lambda: np.array([0.0, 0.0, 1.0]))
+    """(3,), of length 1: from the index finger's knuckle through its tip."""
+
+
+@dataclass(frozen=True, eq=False)
+class Event:
+    """Something that a hand began or ceased to do. Every start is followed by exactly one end."""
+
+    hand_id: int
+    side: str
+    kind: EventKind
+    name: str
+    """The gesture's name, the number as text, or the kind again."""
+    started: bool
+    position: Array
+    """(3,): between the pinching tips for a pinch, and otherwise the palm."""
+    lost: bool = False
+    """It ended because the hand or the camera was lost, and not by the user's choice."""
 
 
 @dataclass(frozen=True, eq=False)

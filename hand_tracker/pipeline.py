@@ -9,22 +9,20 @@ from typing import Any
 
 import numpy as np
 
-from hand_tracker.arrays import Array
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.motion import CameraMotion
+from hand_tracker._util.typed import refuse_unknown
+from hand_tracker._util.units import unit_problem
 from hand_tracker.camera import Camera
-from hand_tracker.color import ColorView
+from hand_tracker.frame import ColorView, Frame
 from hand_tracker.gestures.events import EventWatcher
-from hand_tracker.gestures.gesture import Event
-from hand_tracker.hand import Hand
-from hand_tracker.motion import CameraMotion
+from hand_tracker.hand import Event, Hand
 from hand_tracker.pose.estimator import PoseEstimator
 from hand_tracker.pose.proposals import Proposals
-from hand_tracker.recordings.frame import Frame
 from hand_tracker.segmentation.region import Region
 from hand_tracker.segmentation.segmenter import Segmenter
 from hand_tracker.settings import Settings
 from hand_tracker.tracking.tracker import SkeletonTracker
-from hand_tracker.typed import refuse_unknown
-from hand_tracker.units import unit_problem
 
 TrackedFrame = tuple[Frame, list[Hand], list[Event]]
 

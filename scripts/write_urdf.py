@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from hand_tracker._util.arrays import Array
 from hand_tracker.anatomy import chain
 from hand_tracker.anatomy.joints import JOINT_NAMES, PARENTS, TIPS, WRIST, bone_lengths
-from hand_tracker.arrays import Array
 
 BONE_RADIUS = 0.008
 SKIN = '<material name="skin"/>'

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from hand_tracker import Camera, ColorView, HandTracker, HandTrackerError
+from hand_tracker._util.geometry import apply, euler_zyx, inverse, rigid
 from hand_tracker.anatomy.chain import LOWER_LIMITS, UPPER_LIMITS
 from hand_tracker.anatomy.palm import palm_frame
-from hand_tracker.geometry import apply, euler_zyx, inverse, rigid
 from hand_tracker.settings import METHODS
 from hand_tracker.synthesis.sequence import KINECT, generate_sequence
 

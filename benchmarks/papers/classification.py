@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hand_tracker._util.arrays import Array
 from hand_tracker.anatomy.joints import JOINT_COUNT
-from hand_tracker.arrays import Array
 from hand_tracker.forest.mean_shift import find_modes
 from hand_tracker.forest.trees import Trees, find_leaves
-from hand_tracker.pose.joint_votes import PIXELS
+from hand_tracker.pose.paper.joint_votes import PIXELS
 from hand_tracker.pose.patch import pixel_points, sample_pixels
 from hand_tracker.synthesis.parts import NOT_HAND, part_labels
 from hand_tracker.training.grower import Grown

@@ -6,7 +6,7 @@ import numpy as np
 from classification import PartForest
 
 from hand_tracker.evaluation.plots import Panel
-from hand_tracker.forest.features import PIXEL_SIZE
+from hand_tracker.models.patch_format import PIXEL_SIZE
 from hand_tracker.synthesis.mesh import UNSEEN_MESHES
 from hand_tracker.synthesis.views import paper_view
 from hand_tracker.training.feature_pool import POOL_SIZE, WINDOWS, feature_pool, random_features

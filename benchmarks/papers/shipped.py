@@ -10,9 +10,9 @@ from hand_tracker.anatomy.joints import JOINT_COUNT, PARENTS
 from hand_tracker.evaluation.plots import Panel
 from hand_tracker.evaluation.synthetic import synthetic_set
 from hand_tracker.models.archive import SHIPPED
-from hand_tracker.pose.angles import SHARPNESS
-from hand_tracker.pose.ghand import GHandModel
-from hand_tracker.pose.paper import PaperModel
+from hand_tracker.pose.ghand.angles import SHARPNESS
+from hand_tracker.pose.ghand.model import GHandModel
+from hand_tracker.pose.paper.model import PaperModel
 from hand_tracker.pose.patch import upended_patch
 from hand_tracker.segmentation.crop import crop_at
 from hand_tracker.segmentation.frame import DepthFrame
@@ -22,7 +22,7 @@ from hand_tracker.synthesis.scene import KINECT
 from hand_tracker.synthesis.scripts import roaming
 from hand_tracker.synthesis.views import paper_view
 from hand_tracker.tracking import mode_choice
-from hand_tracker.tracking.mode_choice import ModeChooser, MrfParameters
+from hand_tracker.tracking.mrf.solver import ModeChooser, MrfParameters
 
 
 def region_about(depth_mm, joints) -> Region:

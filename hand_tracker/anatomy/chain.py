@@ -9,10 +9,10 @@ import math
 
 import numpy as np
 
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.compiled import kernel
+from hand_tracker._util.geometry import rotate, squared_distance, turn_in_place, turned_zyx
 from hand_tracker.anatomy.joints import JOINT_COUNT, JOINT_NAMES
-from hand_tracker.arrays import Array
-from hand_tracker.compiled import kernel
-from hand_tracker.geometry import rotate, squared_distance, turn_in_place, turned_zyx
 
 FLEXION, SPREAD = 1, 2  # the axis of a bone's frame that each turns about
 

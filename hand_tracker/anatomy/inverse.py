@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.compiled import helper, kernel
+from hand_tracker._util.geometry import Vector, cross, rotate, to_frame, turn_in_place
 from hand_tracker.anatomy.chain import ANGLE_COUNT, ANGLE_JOINTS, LOWER_LIMITS, UPPER_LIMITS, pose_chain
 from hand_tracker.anatomy.joints import JOINT_COUNT
-from hand_tracker.arrays import Array
-from hand_tracker.compiled import helper, kernel
-from hand_tracker.geometry import Vector, cross, rotate, to_frame, turn_in_place
 
 PARAMETERS = 6 + ANGLE_COUNT
 """A step moves the palm along its own x, y and z, turns it about them, and changes the angles."""

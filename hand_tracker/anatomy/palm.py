@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.compiled import helper, kernel
+from hand_tracker._util.geometry import Vector, cross
 from hand_tracker.anatomy.joints import INDEX_MCP, LITTLE_MCP, MIDDLE_MCP, WRIST
-from hand_tracker.arrays import Array
-from hand_tracker.compiled import helper, kernel
-from hand_tracker.geometry import Vector, cross
 
 
 @kernel

@@ -4,6 +4,9 @@ import math
 
 import numpy as np
 
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.compiled import kernel
+from hand_tracker._util.geometry import rotate, to_frame, turn_in_place
 from hand_tracker.anatomy.chain import (
     ANGLE_AXES,
     ANGLE_COUNT,
@@ -17,9 +20,6 @@ from hand_tracker.anatomy.chain import (
 from hand_tracker.anatomy.inverse import reach
 from hand_tracker.anatomy.joints import JOINT_COUNT
 from hand_tracker.anatomy.palm import palm_frame
-from hand_tracker.arrays import Array
-from hand_tracker.compiled import kernel
-from hand_tracker.geometry import rotate, to_frame, turn_in_place
 
 
 @kernel

@@ -11,8 +11,8 @@ from hand_tracker.errors import HandTrackerError
 from hand_tracker.ros import require_ros
 
 if TYPE_CHECKING:
+    from hand_tracker.frame import Frame
     from hand_tracker.hand import Hand
-    from hand_tracker.recordings.frame import Frame
 
 RATE_HZ = 30.0
 Track = Callable[["Frame"], list["Hand"]]
@@ -32,7 +32,7 @@ def run(args: argparse.Namespace) -> None:
     from tqdm import tqdm
 
     from hand_tracker.anatomy.joints import TIPS
-    from hand_tracker.recordings.frame import Frame
+    from hand_tracker.frame import Frame
     from hand_tracker.recordings.video import open_video
     from hand_tracker.synthesis.sequence import KINECT, generate_sequence
 
@@ -64,7 +64,7 @@ def _start_stages() -> Track:
 
 def _start_nodes(cleanup: ExitStack) -> Track:
     require_ros()
-    from hand_tracker.ros.rig import Rig
+    from hand_tracker.ros.playback.rig import Rig
     from hand_tracker.ros.skeletons import hand_from_message
 
     print("Starting three nodes, which talk over DDS on localhost. The first start compiles them.", flush=True)

@@ -9,7 +9,7 @@ from hand_tracker.errors import HandTrackerError
 from hand_tracker.ros import require_ros
 
 if TYPE_CHECKING:
-    from hand_tracker.recordings.checkup import Checkup, Finding
+    from hand_tracker.messages.checkup import Checkup, Finding
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from hand_tracker.recordings.checkup import Checkup
+    from hand_tracker.messages.checkup import Checkup
     from hand_tracker.ros.config import Config
     from hand_tracker.ros.parameters import DEFAULTS, parse_assignments, settings_among
     from hand_tracker.settings import Settings
@@ -56,7 +56,7 @@ def _live(options: dict[str, Any], args: argparse.Namespace, checkup: "Checkup")
 
 
 def _recorded(source: Path, args: argparse.Namespace, checkup: "Checkup") -> list["Finding"]:
-    from hand_tracker.recordings.checkup import Finding
+    from hand_tracker.messages.checkup import Finding
     from hand_tracker.recordings.source import open_source
 
     try:

@@ -7,9 +7,9 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from hand_tracker._util.files import new_folder
 from hand_tracker.cli.options import add_settings, add_source_options, between, chosen_settings, chosen_topics
 from hand_tracker.errors import HandTrackerError
-from hand_tracker.files import new_folder
 from hand_tracker.settings import METHODS, Settings
 
 if TYPE_CHECKING:
@@ -45,10 +45,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from tqdm import tqdm
 
+    from hand_tracker._util.parallel import ahead
     from hand_tracker.evaluation.scores import evaluate
     from hand_tracker.evaluation.tables import Results, report, write_tables
     from hand_tracker.evaluation.variations import varied
-    from hand_tracker.parallel import ahead
 
     if args.out:
         from hand_tracker.evaluation.plots import write_plots
@@ -77,7 +77,7 @@ def _samples(source: str, args: argparse.Namespace) -> Iterator["Sample"]:
     from hand_tracker.evaluation.public import icvl_set, msra_set, nyu_set
     from hand_tracker.evaluation.recorded import recorded_set
     from hand_tracker.evaluation.synthetic import synthetic_set
-    from hand_tracker.recordings.frame import DEFAULT_RATE_HZ
+    from hand_tracker.recordings.recording import DEFAULT_RATE_HZ
     from hand_tracker.synthesis.staging import DISTANCES
 
     kind, _, name = source.partition(":")

@@ -9,7 +9,7 @@ from hand_tracker.cli.options import add_ros_arguments, add_source_options, betw
 from hand_tracker.errors import HandTrackerError
 
 if TYPE_CHECKING:
-    from hand_tracker.gestures.recording import Sighting
+    from hand_tracker.messages.sightings import Sighting
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,8 +30,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from hand_tracker._util.typed import refuse_unknown
     from hand_tracker.gestures.templates import check_name, learn, read_templates, write_templates
-    from hand_tracker.typed import refuse_unknown
 
     file = args.file.expanduser().resolve()
     templates = read_templates(file) if file.exists() or args.action != "record" else {}
@@ -52,7 +52,8 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _sightings(args: argparse.Namespace) -> list["Sighting"]:
-    from hand_tracker.gestures.recording import first_seconds, recorded_sightings
+    from hand_tracker.messages.sightings import first_seconds
+    from hand_tracker.recordings.sightings import recorded_sightings
     from hand_tracker.ros import require_ros
 
     if args.source:

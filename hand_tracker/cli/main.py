@@ -50,7 +50,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _refuse(parser: argparse.ArgumentParser, word: str) -> None:
-    from hand_tracker.typed import nearest_name
+    from hand_tracker._util.typed import nearest_name
 
     option = nearest_name(word.partition("=")[0], re.findall(r"--[a-z-]+", parser.format_usage()) or ["--help"])
     parser.error(f"there is no option {word}: did you mean {option}?" if word[:1] == "-" else f"{word} is one too many")

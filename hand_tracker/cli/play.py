@@ -30,7 +30,7 @@ def run(args: argparse.Namespace) -> None:
     from hand_tracker.recordings.bag_types import CAMERA_INFO, IMAGE
     from hand_tracker.recordings.bag_writer import COLOR_TOPIC, DEPTH_TOPIC, INFO_TOPIC
     from hand_tracker.recordings.source import is_image_folder
-    from hand_tracker.ros.replay import replay
+    from hand_tracker.ros.playback.replay import replay
 
     play = partial(replay, speed=args.speed, loop=args.loop, clock=args.clock, ros_arguments=args.ros_args)
     if is_image_folder(args.source):

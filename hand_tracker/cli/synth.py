@@ -22,8 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from tqdm import tqdm
 
-    from hand_tracker.recordings.bag_writer import write_bag
-    from hand_tracker.recordings.folder_writer import write_folder
+    from hand_tracker.synthesis.saving import write_bag, write_folder
     from hand_tracker.synthesis.sequence import KINECT, generate_sequence
 
     write = write_bag if args.format == "bag" else write_folder

@@ -4,8 +4,8 @@ import argparse
 from contextlib import ExitStack, closing
 from pathlib import Path
 
+from hand_tracker._util.files import refuse_overwriting
 from hand_tracker.cli.options import add_settings, add_source_options, chosen_settings, chosen_topics
-from hand_tracker.files import refuse_overwriting
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from tqdm import tqdm
 
-    from hand_tracker.parallel import ahead
+    from hand_tracker._util.parallel import ahead
     from hand_tracker.pipeline import track_frames
     from hand_tracker.recordings.jsonl import LABELS_FILE
     from hand_tracker.recordings.source import open_source

@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
+from hand_tracker._util.files import new_folder
 from hand_tracker.cli.options import between
-from hand_tracker.files import new_folder
 from hand_tracker.settings import METHODS
 
 

@@ -4,7 +4,7 @@ import argparse
 from itertools import chain
 from pathlib import Path
 
-from hand_tracker.files import refuse_overwriting
+from hand_tracker._util.files import refuse_overwriting
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
+from hand_tracker._util.files import natural_order
 from hand_tracker.cli.options import add_ros_arguments, between
 from hand_tracker.errors import HandTrackerError
-from hand_tracker.files import natural_order
 from hand_tracker.ros import require_ros
 
 _SUFFIXES = {".cif", ".ent", ".mmcif", ".pdb"}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hand_tracker.arrays import Array
+from hand_tracker._util.arrays import Array
 from hand_tracker.evaluation.matching import FOUND_WITHIN, Match, degrees_between, separation
 from hand_tracker.hand import Hand
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.geometry import along_segment
 from hand_tracker.anatomy.joints import JOINT_COUNT, TIPS, WRIST
 from hand_tracker.anatomy.palm import palm_frame
-from hand_tracker.arrays import Array
 from hand_tracker.evaluation.sample import Label
-from hand_tracker.geometry import along_segment
 from hand_tracker.hand import Hand
 
 MISS_MM = 100.0

@@ -11,14 +11,15 @@ import numpy as np
 from scipy.io import loadmat
 from scipy.io.matlab import MatReadError
 
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.clock import LONGEST_GAP
 from hand_tracker.anatomy.joints import JOINT_COUNT
-from hand_tracker.arrays import Array
 from hand_tracker.camera import Camera
-from hand_tracker.clock import LONGEST_GAP
 from hand_tracker.errors import HandTrackerError
 from hand_tracker.evaluation.sample import Label, Sample
-from hand_tracker.recordings.frame import DEFAULT_RATE_HZ, Frame
+from hand_tracker.frame import Frame
 from hand_tracker.recordings.images import read_image
+from hand_tracker.recordings.recording import DEFAULT_RATE_HZ
 
 CREATIVE = Camera(320, 240, 241.42, 241.42, 160.0, 120.0)
 """ICVL's and MSRA's."""

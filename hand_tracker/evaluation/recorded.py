@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from hand_tracker._util.arrays import Array
 from hand_tracker.anatomy.joints import JOINT_COUNT
-from hand_tracker.arrays import Array
 from hand_tracker.errors import HandTrackerError
 from hand_tracker.evaluation.sample import Label, Sample
 from hand_tracker.hand import SIDES

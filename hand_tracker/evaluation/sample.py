@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hand_tracker.arrays import Array
+from hand_tracker._util.arrays import Array
+from hand_tracker.frame import Frame
 from hand_tracker.hand import Side
-from hand_tracker.recordings.frame import Frame
 
 
 @dataclass(frozen=True, eq=False)

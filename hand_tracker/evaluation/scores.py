@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from hand_tracker._util.arrays import Array
 from hand_tracker.anatomy.joints import JOINT_COUNT, JOINT_NAMES
-from hand_tracker.arrays import Array
 from hand_tracker.evaluation.matching import Match, match
 from hand_tracker.evaluation.sample import Label, Sample
 from hand_tracker.hand import Hand

@@ -6,7 +6,7 @@ from itertools import islice
 
 from hand_tracker.errors import HandTrackerError
 from hand_tracker.evaluation.sample import Label, Sample
-from hand_tracker.recordings.frame import Frame
+from hand_tracker.frame import Frame
 from hand_tracker.synthesis.film import spliced, takes
 from hand_tracker.synthesis.frame import FilmedFrame
 from hand_tracker.synthesis.scene import KINECT

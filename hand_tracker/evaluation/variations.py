@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from hand_tracker.arrays import Array
+from hand_tracker._util.arrays import Array
 from hand_tracker.camera import Camera
 from hand_tracker.errors import HandTrackerError
 from hand_tracker.evaluation.sample import Label, Sample
+from hand_tracker.frame import Frame
 from hand_tracker.hand import SIDES
-from hand_tracker.recordings.frame import Frame
 
 _QUARTER_TURN = np.array([[0.0, -1, 0], [1, 0, 0], [0, 0, 1]])  # clockwise in the image
 

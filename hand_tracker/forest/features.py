@@ -6,16 +6,9 @@ by depth, done once for all features.
 
 import numpy as np
 
-from hand_tracker.arrays import Array, Scalar
-from hand_tracker.compiled import helper
-
-PATCH_SIDE = 96
-PIXEL_SIZE = 0.003
-DEPTH_STEP = 0.0015
-"""Metres for each grey level."""
-MIDDLE_DEPTH = 100
-"""The level of the patch's origin."""
-BACKGROUND = 255
+from hand_tracker._util.arrays import Array, Scalar
+from hand_tracker._util.compiled import helper
+from hand_tracker.models.patch_format import BACKGROUND, DEPTH_STEP
 
 LARGEST_DIFFERENCE = round(0.25 / DEPTH_STEP)
 """The paper's limit of 25 cm."""

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from hand_tracker.arrays import Array, Scalar
-from hand_tracker.compiled import helper, kernel
+from hand_tracker._util.arrays import Array, Scalar
+from hand_tracker._util.compiled import helper, kernel
 
 _MOST_STEPS = 8
 _ZERO, _ONE = np.float32(0), np.float32(1)

@@ -9,8 +9,8 @@ import math
 
 import numpy as np
 
-from hand_tracker.arrays import Array
-from hand_tracker.compiled import helper, kernel
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.compiled import helper, kernel
 
 SEEDS, MOST_STEPS, SUMS = 4, 6, 9
 VOTE_BITS = 21

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hand_tracker.arrays import Array, Scalar
-from hand_tracker.compiled import helper, kernel
+from hand_tracker._util.arrays import Array, Scalar
+from hand_tracker._util.compiled import helper, kernel
 from hand_tracker.forest.features import depth_difference
 from hand_tracker.models.archive import Archive
 

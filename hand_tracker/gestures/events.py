@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-from hand_tracker.arrays import Array
-from hand_tracker.gestures.gesture import Event, EventKind
-from hand_tracker.hand import Hand
+from hand_tracker._util.arrays import Array
+from hand_tracker.hand import Event, EventKind, Hand
 
 PINCH, GRAB = (0.8, 0.5), (0.8, 0.5)
 """The strengths at which each starts, and ends."""

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.compiled import helper, kernel
+from hand_tracker._util.geometry import along_segment, squared_distance, to_frame
 from hand_tracker.anatomy.joints import JOINT_COUNT
 from hand_tracker.anatomy.palm import palm_frame
-from hand_tracker.arrays import Array
-from hand_tracker.compiled import helper, kernel
-from hand_tracker.geometry import along_segment, squared_distance, to_frame
 
 _PALM_AND_FINGER = 182.0  # millimetres: the average hand, to which every hand is scaled
 

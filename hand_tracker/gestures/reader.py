@@ -5,12 +5,12 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from hand_tracker.arrays import Array
-from hand_tracker.compiled import kernel
-from hand_tracker.gestures.gesture import Gesture
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.compiled import kernel
 from hand_tracker.gestures.measures import measure, normalized
 from hand_tracker.gestures.signs import NAMES, grab_strength, margins, pinch_strength
 from hand_tracker.gestures.templates import Template
+from hand_tracker.hand import Gesture
 
 _NONE = -1
 

@@ -6,8 +6,8 @@ So `min` is "and", and `max` is "or". A finger is straight, or folded, or neithe
 
 import numpy as np
 
-from hand_tracker.arrays import Array
-from hand_tracker.compiled import helper, kernel
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.compiled import helper, kernel
 from hand_tracker.gestures.measures import Measures
 
 NAMES = ("open", "fist", "point", "pinch", "thumbs_up", "victory", "ok")

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.files import replacing
 from hand_tracker.anatomy.joints import DIGITS, JOINT_COUNT
-from hand_tracker.arrays import Array
 from hand_tracker.errors import HandTrackerError
-from hand_tracker.files import replacing
 
 FORMAT, VERSION = "hand_tracker gestures", 1
 FEWEST_FRAMES = 10

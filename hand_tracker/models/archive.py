@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from hand_tracker.arrays import Array
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.files import replacing
 from hand_tracker.errors import HandTrackerError
-from hand_tracker.files import replacing
 
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).parent

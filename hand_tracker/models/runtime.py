@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 
-from hand_tracker.arrays import Array
-from hand_tracker.compiled import kernel
-from hand_tracker.forest.features import BACKGROUND, MIDDLE_DEPTH
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.compiled import kernel
 from hand_tracker.models.archive import load_archive
+from hand_tracker.models.patch_format import BACKGROUND, MIDDLE_DEPTH
 
 
 @kernel

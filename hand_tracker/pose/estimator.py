@@ -1,16 +1,18 @@
 """The pose stage."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 import numpy as np
 
+from hand_tracker._util.clock import FrameClock
 from hand_tracker.camera import Camera
-from hand_tracker.clock import FrameClock
 from hand_tracker.models.archive import model_folder
-from hand_tracker.pose.ghand import GHandModel
-from hand_tracker.pose.paper import PaperModel
+from hand_tracker.pose.ghand.model import GHandModel
+from hand_tracker.pose.paper.joint_votes import JointVoteForest, Voter, cpu_voter
+from hand_tracker.pose.paper.model import PaperModel
 from hand_tracker.pose.proposals import Proposals
-from hand_tracker.pose.unified import UnifiedModel
+from hand_tracker.pose.unified.model import UnifiedModel
 from hand_tracker.segmentation.region import Region
 from hand_tracker.settings import Settings
 
@@ -26,15 +28,17 @@ class PoseEstimator:
         trial = Region(0, 0, np.full((16, 16), 500, np.uint16), camera, center)
         self._model: UnifiedModel | PaperModel | GHandModel
         if settings.method == "unified":
-            self._model = UnifiedModel(folder, settings.proposals == "all", settings.device)
+            self._model = UnifiedModel(folder, settings.proposals == "all", partial(_voter_on, settings.device))
             self._model.propose([trial], None, thorough=True)
         else:
             self._model = (
-                PaperModel.load(folder, settings.device) if settings.method == "paper" else GHandModel.load(folder)
+                PaperModel.load(folder, partial(_voter_on, settings.device))
+                if settings.method == "paper"
+                else GHandModel.load(folder)
             )
             self._model.propose(trial, thorough=True)
         if isinstance(self._model, GHandModel) and settings.device == "cuda":
-            from hand_tracker.gpu.ghand import CudaGHand
+            from hand_tracker.pose.cuda.ghand import CudaGHand
 
             self._gpu = CudaGHand(self._model)
             self._gpu.estimate([trial])
@@ -66,3 +70,12 @@ def _until_sure(each_region: Iterable[list[Proposals]]) -> list[Proposals]:
         if own and own[-1].confidence > _THE_HAND:
             break
     return proposals
+
+
+def _voter_on(device: str, forest: JointVoteForest) -> Voter:
+    """`device` is the setting."""
+    if device == "cpu":
+        return cpu_voter(forest)
+    from hand_tracker.pose.cuda.joint_votes import CudaVoter
+
+    return CudaVoter(forest)

@@ -2,8 +2,8 @@
 
 import math
 
-from hand_tracker.arrays import Array
-from hand_tracker.compiled import helper, kernel
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.compiled import helper, kernel
 from hand_tracker.forest.trees import Trees, find_leaves
 from hand_tracker.pose.patch import sample_pixels
 

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hand_tracker.arrays import Array, Scalar
-from hand_tracker.compiled import helper, kernel
-from hand_tracker.forest.features import BACKGROUND, DEPTH_STEP, MIDDLE_DEPTH, PATCH_SIDE, PIXEL_SIZE
-from hand_tracker.geometry import Intrinsics, Vector, apply, face, turn_in_place
+from hand_tracker._util.arrays import Array, Scalar
+from hand_tracker._util.compiled import helper, kernel
+from hand_tracker._util.geometry import Intrinsics, Vector, apply, face, turn_in_place
 from hand_tracker.hand import Side
+from hand_tracker.models.patch_format import BACKGROUND, DEPTH_STEP, MIDDLE_DEPTH, PATCH_SIDE, PIXEL_SIZE
 from hand_tracker.segmentation.region import Region
 
 MOMENTS = 5

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from hand_tracker._util.arrays import Array
 from hand_tracker.anatomy.joints import JOINT_COUNT
-from hand_tracker.arrays import Array
 from hand_tracker.hand import Side
 from hand_tracker.segmentation.region import Region
 

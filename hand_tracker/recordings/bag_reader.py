@@ -8,13 +8,14 @@ from typing import Any
 
 from hand_tracker.camera import Camera
 from hand_tracker.errors import HandTrackerError
-from hand_tracker.recordings.assembly import FrameAssembler, UncalibratedError
+from hand_tracker.frame import Frame
+from hand_tracker.messages.assembly import FrameAssembler, UncalibratedError
+from hand_tracker.messages.decoding import frame_name
+from hand_tracker.messages.topic_names import is_rectified
 from hand_tracker.recordings.bag import Bag
 from hand_tracker.recordings.bag_topics import choose_color, choose_color_info, choose_depth, choose_info
 from hand_tracker.recordings.bag_types import CAMERA_INFO, COMPRESSED_IMAGE, IMAGE, TF
-from hand_tracker.recordings.frame import DEFAULT_RATE_HZ, Frame, Recording
-from hand_tracker.recordings.messages import frame_name
-from hand_tracker.recordings.topic_names import is_rectified
+from hand_tracker.recordings.recording import DEFAULT_RATE_HZ, Recording
 
 _PATIENCE_FRAMES = 10
 """A recording may begin before TF does, so a problem must outlast these to be worth a warning."""

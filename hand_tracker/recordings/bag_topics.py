@@ -6,8 +6,8 @@ from posixpath import commonpath, dirname
 from typing import Any
 
 from hand_tracker.errors import HandTrackerError
-from hand_tracker.recordings.messages import COLOR_ENCODINGS, DEPTH_ENCODINGS, encoding_of, frame_name
-from hand_tracker.recordings.topic_names import info_topics, raw_topic
+from hand_tracker.messages.decoding import COLOR_ENCODINGS, DEPTH_ENCODINGS, encoding_of, frame_name
+from hand_tracker.messages.topic_names import info_topics, raw_topic
 
 
 def choose_depth(images: Mapping[str, Any], named: str | None) -> str:

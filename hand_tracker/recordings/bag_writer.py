@@ -1,6 +1,6 @@
 """Writes ROS 2 bags without ROS, and makes a camera's messages."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -8,13 +8,10 @@ from typing import Any
 import numpy as np
 from rosbags.rosbag2 import StoragePlugin, Writer
 
-from hand_tracker.arrays import Array
+from hand_tracker._util.arrays import Array
 from hand_tracker.camera import Camera
-from hand_tracker.files import new_folder
+from hand_tracker.frame import FRAME_ID, Frame
 from hand_tracker.recordings.bag_types import MESSAGES, TYPES, serialize
-from hand_tracker.recordings.frame import FRAME_ID, Frame
-from hand_tracker.recordings.jsonl import LABELS_FILE, labels_line
-from hand_tracker.synthesis.frame import LabelledFrame
 
 DEPTH_TOPIC = "/camera/depth/image_raw"
 INFO_TOPIC = "/camera/depth/camera_info"
@@ -34,17 +31,6 @@ def bag_recorder(folder: Path) -> Iterator[Callable[[str, int, Any], None]]:
     # Version 9 changed how QoS is written, after Humble.
     with Writer(folder, version=8, storage_plugin=StoragePlugin.MCAP) as writer:
         yield record
-
-
-def write_bag(path: str | Path, frames: Iterable[LabelledFrame], camera: Camera) -> None:
-    """Streams the frames into a bag in a new or empty folder, with their labels beside it."""
-    with new_folder(path) as folder, bag_recorder(folder) as record, (folder / LABELS_FILE).open("w") as labels:
-        for index, frame in enumerate(frames):
-            messages = frame_messages(Frame(frame.stamp, frame.depth_mm, camera, frame.color))
-            # A nanosecond apart, so that every player keeps their order.
-            for time_ns, (topic, message) in enumerate(messages.items(), start=round(frame.stamp * 1e9)):
-                record(topic, time_ns, message)
-            labels.write(labels_line(index, frame))
 
 
 def frame_messages(frame: Frame) -> dict[str, Any]:

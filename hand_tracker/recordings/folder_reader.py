@@ -7,8 +7,10 @@ import numpy as np
 
 from hand_tracker.camera import Camera
 from hand_tracker.errors import HandTrackerError
-from hand_tracker.recordings.frame import Frame, Recording
-from hand_tracker.recordings.images import list_images, opened_image, read_image, read_rgb
+from hand_tracker.frame import Frame
+from hand_tracker.messages.image_header import opened_image
+from hand_tracker.recordings.images import list_images, read_image, read_rgb
+from hand_tracker.recordings.recording import Recording
 
 DEPTH_FOLDER, COLOR_FOLDER, CALIBRATION_FILE = "depth", "color", "camera_info.yaml"
 

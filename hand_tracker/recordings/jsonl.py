@@ -7,11 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from hand_tracker._util.geometry import quaternion_of
 from hand_tracker.errors import HandTrackerError
-from hand_tracker.geometry import quaternion_of
-from hand_tracker.gestures.gesture import Event
-from hand_tracker.hand import Hand
-from hand_tracker.synthesis.frame import LabelledFrame
+from hand_tracker.hand import Event, Hand
 
 LABELS_FILE = "labels.jsonl"
 DECIMALS = 6
@@ -25,9 +23,9 @@ def tracks_line(index: int, stamp: float, hands: Iterable[Hand], events: Iterabl
     return _line(record | {"events": happened} if happened else record)
 
 
-def labels_line(index: int, frame: LabelledFrame) -> str:
+def labels_line(index: int, stamp: float, side: str, joints: ArrayLike) -> str:
     """The line of `labels.jsonl` for one generated frame."""
-    return _line({"frame": index, "stamp": frame.stamp, "side": frame.side, "joints": _rounded(frame.joints)})
+    return _line({"frame": index, "stamp": stamp, "side": side, "joints": _rounded(joints)})
 
 
 def hand_record(hand: Hand) -> dict[str, Any]:

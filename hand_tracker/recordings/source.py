@@ -8,7 +8,7 @@ from hand_tracker.errors import HandTrackerError
 from hand_tracker.recordings.bag import Bag
 from hand_tracker.recordings.bag_reader import Topics, read_bag
 from hand_tracker.recordings.folder_reader import DEPTH_FOLDER, read_folder
-from hand_tracker.recordings.frame import DEFAULT_RATE_HZ, Recording
+from hand_tracker.recordings.recording import DEFAULT_RATE_HZ, Recording
 from hand_tracker.recordings.storage import bag_files
 
 

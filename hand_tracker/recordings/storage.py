@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from rosbags import rosbag1, rosbag2
 
-from hand_tracker.files import natural_order
+from hand_tracker._util.files import natural_order
 from hand_tracker.recordings.salvage import SCANNERS, Stored, zstd
 
 ROS1_SUFFIXES = (".bag", ".active")

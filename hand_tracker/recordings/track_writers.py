@@ -6,15 +6,14 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from hand_tracker.clock import UNSTAMPED_STEP, FrameClock
+from hand_tracker._util.clock import UNSTAMPED_STEP, FrameClock
+from hand_tracker._util.files import new_folder, replacing
 from hand_tracker.errors import HandTrackerError
-from hand_tracker.files import new_folder, replacing
-from hand_tracker.gestures.gesture import Event
-from hand_tracker.hand import Hand
-from hand_tracker.outputs.topics import TOPICS, Outputs
+from hand_tracker.frame import Frame
+from hand_tracker.hand import Event, Hand
+from hand_tracker.messages.topics import TOPICS, Outputs
 from hand_tracker.recordings.bag_types import MESSAGES
 from hand_tracker.recordings.bag_writer import bag_recorder, header_message
-from hand_tracker.recordings.frame import Frame
 from hand_tracker.recordings.jsonl import tracks_line
 from hand_tracker.recordings.table import COLUMNS, tracks_rows
 

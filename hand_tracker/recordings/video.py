@@ -6,11 +6,11 @@ from pathlib import Path
 
 import cv2
 
-from hand_tracker.arrays import Array
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.files import replacing
 from hand_tracker.errors import HandTrackerError
-from hand_tracker.files import replacing
-from hand_tracker.recordings.frame import Frame
-from hand_tracker.recordings.overlay import draw_skeletons
+from hand_tracker.frame import Frame
+from hand_tracker.messages.overlay import draw_skeletons
 
 CODECS = {".mp4": "mp4v", ".avi": "MJPG"}
 """Those that OpenCV's wheels can encode."""

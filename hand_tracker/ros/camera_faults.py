@@ -6,11 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from hand_tracker.arrays import Array
-from hand_tracker.clock import LONGEST_GAP
-from hand_tracker.recordings.frame import Frame
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.clock import LONGEST_GAP
+from hand_tracker._util.units import PLAUSIBLE_METRES, metres_per_unit
+from hand_tracker.frame import Frame
 from hand_tracker.settings import Settings
-from hand_tracker.units import PLAUSIBLE_METRES, metres_per_unit
 
 _SAMPLES_A_SIDE = 64
 _SAME_SURFACE = 0.05  # Two readings that differ by less than this share of their depth are on one surface.

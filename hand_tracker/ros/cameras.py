@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
-from hand_tracker.recordings.topic_names import info_topics
+from hand_tracker.messages.topic_names import info_topics
 
 Remap = Callable[[str], str]
 

@@ -7,9 +7,9 @@ from scipy.spatial.distance import cdist
 from sensor_msgs.msg import PointCloud2, PointField
 from std_msgs.msg import Header
 
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.geometry import unproject
 from hand_tracker.anatomy.joints import WRIST
-from hand_tracker.arrays import Array
-from hand_tracker.geometry import unproject
 from hand_tracker.hand import Hand
 from hand_tracker.ros.internal_messages import to_sequence
 from hand_tracker.segmentation.region import Region

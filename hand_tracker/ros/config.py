@@ -8,9 +8,9 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
+from hand_tracker._util.typed import read_yaml, refuse_typos, refuse_unknown
 from hand_tracker.errors import HandTrackerError
 from hand_tracker.ros.parameters import NAMESPACE, NODES, PARAMETERS, STAGES, parse_values
-from hand_tracker.typed import read_yaml, refuse_typos, refuse_unknown
 
 _MARK = "ros__parameters"
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from sensor_msgs.msg import Image
 
+from hand_tracker.frame import Frame
+from hand_tracker.messages.overlay import draw_regions, draw_skeletons
 from hand_tracker.msg import HandSkeletonArray
-from hand_tracker.recordings.frame import Frame
-from hand_tracker.recordings.overlay import draw_regions, draw_skeletons
 from hand_tracker.ros.internal_messages import to_sequence
 from hand_tracker.ros.skeletons import hand_from_message
 from hand_tracker.ros.stage_node import StageNode

@@ -7,7 +7,7 @@ from typing import Any
 
 import rclpy
 
-from hand_tracker.recordings.checkup import Checkup, Finding
+from hand_tracker.messages.checkup import Checkup, Finding
 from hand_tracker.ros.dds import ENOUGH_BUFFER_BYTES, PROFILE, RAISE_THE_BUFFER, receive_buffer_bytes, users_profile
 from hand_tracker.ros.feed import CameraFeed, with_seen_images
 from hand_tracker.ros.parameters import NAMESPACE, NODES

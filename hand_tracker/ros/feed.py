@@ -12,15 +12,16 @@ from rclpy.node import Node
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 from tf2_msgs.msg import TFMessage
 
+from hand_tracker._util.clock import LONGEST_GAP
+from hand_tracker._util.units import unit_problem
 from hand_tracker.camera import Camera
-from hand_tracker.clock import LONGEST_GAP
 from hand_tracker.errors import HandTrackerError
-from hand_tracker.recordings.assembly import FrameAssembler, UncalibratedError
-from hand_tracker.recordings.compressed import compile_decoder
-from hand_tracker.recordings.frame import Frame
-from hand_tracker.recordings.messages import seconds
-from hand_tracker.recordings.topic_names import is_rectified
-from hand_tracker.recordings.transforms import STATIC_TF_TOPIC, TF_TOPIC
+from hand_tracker.frame import Frame
+from hand_tracker.messages.assembly import FrameAssembler, UncalibratedError
+from hand_tracker.messages.compressed import compile_decoder
+from hand_tracker.messages.decoding import seconds
+from hand_tracker.messages.topic_names import is_rectified
+from hand_tracker.messages.transforms import STATIC_TF_TOPIC, TF_TOPIC
 from hand_tracker.ros.camera_faults import MixedCameras, is_repeat
 from hand_tracker.ros.cameras import calibration_topics, depth_streams, image_topics, presets_among
 from hand_tracker.ros.color_input import ColorInput
@@ -29,7 +30,6 @@ from hand_tracker.ros.frame_loss import FrameLoss
 from hand_tracker.ros.inputs import Input
 from hand_tracker.ros.publishing import LATCHED
 from hand_tracker.ros.troubles import PATIENCE_SECONDS, Troubles
-from hand_tracker.units import unit_problem
 
 _IMAGES = (Image, CompressedImage)
 _TF_QUEUE = 100

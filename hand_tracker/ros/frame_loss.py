@@ -3,7 +3,7 @@
 from collections import deque
 from typing import NamedTuple
 
-from hand_tracker.clock import LONGEST_GAP
+from hand_tracker._util.clock import LONGEST_GAP
 
 _WINDOW_IMAGES = 90
 _FEWEST_IMAGES = 30  # With fewer, one hiccup would look like a steady loss.

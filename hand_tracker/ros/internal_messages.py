@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from hand_tracker.arrays import Array
+from hand_tracker._util.arrays import Array
 from hand_tracker.camera import Camera
 from hand_tracker.errors import HandTrackerError
 from hand_tracker.msg import FloatArray, HandProposals, HandRegion

@@ -25,7 +25,7 @@ from launch.substitution import Substitution
 from launch.substitutions import TextSubstitution
 from launch.utilities import normalize_to_list_of_substitutions
 
-from hand_tracker.typed import refuse_typos
+from hand_tracker._util.typed import refuse_typos
 
 _SHARED_BY_CONVENTION = {"use_sim_time"}
 

@@ -1,4 +1,4 @@
-"""rclpy's message classes under their short names, for `hand_tracker.outputs`."""
+"""rclpy's message classes under their short names, for `hand_tracker.messages`."""
 
 from types import SimpleNamespace
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
+from hand_tracker._util.typed import refuse_unknown
 from hand_tracker.errors import HandTrackerError
 from hand_tracker.ros.cameras import PRESETS
 from hand_tracker.settings import Settings
-from hand_tracker.typed import refuse_unknown
 
 STAGES = ("segmentation", "pose", "tracking")
 NODES = tuple(f"{stage}_node" for stage in STAGES)

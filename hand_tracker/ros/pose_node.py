@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from hand_tracker.messages.decoding import seconds
 from hand_tracker.msg import HandProposalsArray, HandRegionArray
 from hand_tracker.pose.estimator import PoseEstimator
-from hand_tracker.recordings.messages import seconds
 from hand_tracker.ros.internal_messages import proposals_to_message, region_from_message
 from hand_tracker.ros.stage_node import StageNode
 

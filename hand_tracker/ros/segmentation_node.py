@@ -7,9 +7,9 @@ from typing import Any
 from std_msgs.msg import Header
 from std_srvs.srv import Trigger
 
-from hand_tracker.motion import CameraMotion
+from hand_tracker._util.motion import CameraMotion
+from hand_tracker.frame import Frame
 from hand_tracker.msg import HandRegionArray
-from hand_tracker.recordings.frame import Frame
 from hand_tracker.ros.camera_faults import is_blind
 from hand_tracker.ros.debug_view import DebugView
 from hand_tracker.ros.feed import CameraFeed, with_seen_images

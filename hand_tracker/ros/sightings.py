@@ -7,7 +7,7 @@ import rclpy
 from rclpy.node import Node
 
 from hand_tracker.errors import HandTrackerError
-from hand_tracker.gestures.recording import Sighting, first_seconds
+from hand_tracker.messages.sightings import Sighting, first_seconds
 from hand_tracker.msg import HandSkeleton
 from hand_tracker.ros.process import ros_running
 

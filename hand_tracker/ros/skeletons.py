@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from hand_tracker.arrays import Array
-from hand_tracker.geometry import rigid
-from hand_tracker.gestures.gesture import Event, Gesture
-from hand_tracker.hand import Hand, Side
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.geometry import rigid
+from hand_tracker.hand import Event, Gesture, Hand, Side
 from hand_tracker.msg import HandEvent, HandGesture, HandSkeleton
 
 

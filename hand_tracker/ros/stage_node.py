@@ -13,8 +13,9 @@ from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from std_msgs.msg import Header
 
+from hand_tracker._util.typed import refuse_typos
 from hand_tracker.errors import HandTrackerError
-from hand_tracker.recordings.messages import seconds
+from hand_tracker.messages.decoding import seconds
 from hand_tracker.ros.config import Config
 from hand_tracker.ros.inputs import Input
 from hand_tracker.ros.meter import Meter
@@ -23,7 +24,6 @@ from hand_tracker.ros.publishing import try_publish
 from hand_tracker.ros.troubles import Trouble, Troubles
 from hand_tracker.ros.twins import Twins
 from hand_tracker.settings import Settings
-from hand_tracker.typed import refuse_typos
 
 GRAPH_POLL_SECONDS, DIAGNOSTICS_SECONDS = 0.2, 1.0
 

@@ -7,12 +7,12 @@ import numpy as np
 from sensor_msgs.msg import PointCloud2
 from std_msgs.msg import Header
 
+from hand_tracker._util.motion import CameraMotion
 from hand_tracker.gestures.events import EventWatcher
 from hand_tracker.hand import Hand
-from hand_tracker.motion import CameraMotion
+from hand_tracker.messages.decoding import seconds
+from hand_tracker.messages.topics import TOPICS, Outputs
 from hand_tracker.msg import HandProposalsArray
-from hand_tracker.outputs.topics import TOPICS, Outputs
-from hand_tracker.recordings.messages import seconds
 from hand_tracker.ros.clouds import cloud_message
 from hand_tracker.ros.frame_rate import FrameRate
 from hand_tracker.ros.internal_messages import proposals_from_message

@@ -5,7 +5,7 @@ from rclpy.node import Node
 from std_msgs.msg import Header
 from tf2_msgs.msg import TFMessage
 
-from hand_tracker.recordings.transforms import STATIC_TF_TOPIC
+from hand_tracker.messages.transforms import STATIC_TF_TOPIC
 from hand_tracker.ros.publishing import LATCHED, try_publish
 
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hand_tracker.arrays import Array
-from hand_tracker.compiled import helper, kernel
-from hand_tracker.geometry import Intrinsics, Vector, squared_distance, unproject
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.compiled import helper, kernel
+from hand_tracker._util.geometry import Intrinsics, Vector, squared_distance, unproject
 
 INNER, OUTLINE, ROOT = 0, 1, 2
 """A root pixel is where a surface carries on, out of the image or out of the volume searched."""

@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass
 
-from hand_tracker.arrays import Array
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.geometry import Vector
 from hand_tracker.camera import Camera
-from hand_tracker.geometry import Vector
 from hand_tracker.segmentation.blobs import largest_blob, sphere
 from hand_tracker.segmentation.frame import DepthFrame
 

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hand_tracker.arrays import Array
-from hand_tracker.compiled import kernel
-from hand_tracker.forest.features import BACKGROUND, MIDDLE_DEPTH
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.compiled import kernel
+from hand_tracker._util.geometry import Intrinsics, Vector, unproject
 from hand_tracker.forest.mean_shift import find_modes
 from hand_tracker.forest.trees import Trees, walk_tree
-from hand_tracker.geometry import Intrinsics, Vector, unproject
 from hand_tracker.models.archive import load_archive
+from hand_tracker.models.patch_format import BACKGROUND, MIDDLE_DEPTH
 
 FILE_NAME, KIND = "detector.npz", "hand detector"
 SLAB_PIXEL, SLAB_STEP, OFFSET_STEP = 0.008, 0.004, 0.002

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from hand_tracker.geometry import Vector
+from hand_tracker._util.geometry import Vector
 from hand_tracker.models.archive import model_folder
 from hand_tracker.segmentation.crop import LEAST_AREA, Crop, crop_at, same_place
 from hand_tracker.segmentation.detector import SLAB_PIXEL, SLAB_RATIO, Detector, densest_places, slab_votes

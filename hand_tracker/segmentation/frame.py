@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from hand_tracker.arrays import Array
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.compiled import kernel
+from hand_tracker._util.geometry import Vector
+from hand_tracker._util.units import metres_per_unit
 from hand_tracker.camera import Camera
-from hand_tracker.compiled import kernel
 from hand_tracker.errors import HandTrackerError
-from hand_tracker.geometry import Vector
 from hand_tracker.segmentation.lens import undistortion
-from hand_tracker.units import metres_per_unit
 
 _FAR_MM = 60_000
 

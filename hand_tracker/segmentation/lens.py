@@ -7,7 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from hand_tracker.arrays import Array
+from hand_tracker._util.arrays import Array
 from hand_tracker.camera import MAX_IMAGE_SIDE, Camera
 
 _WIDEST = 1.9  # the tangent of the largest angle from the optical axis that is kept: 62 degrees

@@ -5,9 +5,9 @@ import math
 import cv2
 import numpy as np
 
-from hand_tracker.arrays import Array
-from hand_tracker.compiled import kernel
-from hand_tracker.geometry import Intrinsics, Vector, squared_distance, unproject
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.compiled import kernel
+from hand_tracker._util.geometry import Intrinsics, Vector, squared_distance, unproject
 from hand_tracker.segmentation.blobs import Volume, flood, largest_blob, limb_end, sphere
 from hand_tracker.segmentation.crop import LEAST_AREA, Crop, crop_at
 from hand_tracker.segmentation.frame import DepthFrame

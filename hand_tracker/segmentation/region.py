@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from hand_tracker.arrays import Array
+from hand_tracker._util.arrays import Array
 from hand_tracker.camera import Camera
 
 DOUBTFUL = 1.5

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from hand_tracker.arrays import Array
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.clock import GRACE, FrameClock
+from hand_tracker._util.geometry import Vector, apply
 from hand_tracker.camera import Camera
-from hand_tracker.clock import GRACE, FrameClock
-from hand_tracker.color import ColorView
-from hand_tracker.geometry import Vector, apply
+from hand_tracker.frame import ColorView
 from hand_tracker.models.archive import model_folder
 from hand_tracker.segmentation.crop import REGION_RADIUS, Crop, crop_at, same_place
 from hand_tracker.segmentation.forest_search import ForestSearch

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from hand_tracker.arrays import Array
-from hand_tracker.compiled import kernel
-from hand_tracker.forest.features import BACKGROUND, MIDDLE_DEPTH
-from hand_tracker.geometry import Intrinsics, Vector
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.compiled import kernel
+from hand_tracker._util.geometry import Intrinsics, Vector
+from hand_tracker.models.patch_format import BACKGROUND, MIDDLE_DEPTH
 from hand_tracker.models.runtime import StoredNetwork
 from hand_tracker.segmentation.frame import DepthFrame
 

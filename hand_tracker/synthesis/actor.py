@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hand_tracker.arrays import Array
-from hand_tracker.geometry import apply, euler_zyx, rigid
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.geometry import apply, euler_zyx, rigid
 from hand_tracker.hand import Side
 from hand_tracker.synthesis.frame import TrueHand
 from hand_tracker.synthesis.mesh import HandMesh, pose_mesh

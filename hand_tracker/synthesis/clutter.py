@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from hand_tracker.arrays import Array
-from hand_tracker.geometry import euler_zyx, rigid
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.geometry import euler_zyx, rigid
 from hand_tracker.synthesis.actor import Moment, body_behind
 from hand_tracker.synthesis.film import Clip
 from hand_tracker.synthesis.grasps import random_grasp

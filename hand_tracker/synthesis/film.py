@@ -9,9 +9,9 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from hand_tracker.arrays import Array
-from hand_tracker.clock import LONGEST_GAP
-from hand_tracker.geometry import apply
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.clock import LONGEST_GAP
+from hand_tracker._util.geometry import apply
 from hand_tracker.hand import SIDES, Side
 from hand_tracker.synthesis.actor import REFLECTIONS, Moment
 from hand_tracker.synthesis.frame import FilmedFrame, TrueHand

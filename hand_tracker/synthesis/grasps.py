@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.compiled import helper, kernel
+from hand_tracker._util.geometry import euler_zyx, looking_at, rigid, to_frame
 from hand_tracker.anatomy.chain import ANGLE_JOINTS, LOWER_LIMITS, UPPER_LIMITS, pose_chain
 from hand_tracker.anatomy.joints import DIGITS, JOINT_COUNT
-from hand_tracker.arrays import Array
-from hand_tracker.compiled import helper, kernel
-from hand_tracker.geometry import euler_zyx, looking_at, rigid, to_frame
 from hand_tracker.synthesis.poses import SPREADS, collides
 from hand_tracker.synthesis.solids import Solid, cylinder, ellipsoid
 

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.compiled import kernel
+from hand_tracker._util.geometry import apply, euler_zyx, inverse, rotate
 from hand_tracker.anatomy.chain import ANGLE_COUNT, flat_shape, hand_length, pose_chain
 from hand_tracker.anatomy.inverse import reach
 from hand_tracker.anatomy.joints import JOINT_COUNT, WRIST
 from hand_tracker.anatomy.palm import palm_frame
-from hand_tracker.arrays import Array
-from hand_tracker.compiled import kernel
-from hand_tracker.geometry import apply, euler_zyx, inverse, rotate
 
 TRAINING_MESHES = range(56)
 UNSEEN_MESHES = range(56, 64)

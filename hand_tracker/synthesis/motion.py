@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from hand_tracker._util.arrays import Array
 from hand_tracker.anatomy.chain import pose_chain
-from hand_tracker.arrays import Array
 from hand_tracker.synthesis.poses import collides, random_pose
 
 Motion = Callable[[float], Array]

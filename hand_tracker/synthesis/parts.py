@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.compiled import kernel
+from hand_tracker._util.geometry import along_segment
 from hand_tracker.anatomy.joints import JOINT_COUNT, MIDDLE_MCP, PARENTS, WRIST
-from hand_tracker.arrays import Array
-from hand_tracker.compiled import kernel
-from hand_tracker.forest.features import BACKGROUND
-from hand_tracker.geometry import along_segment
+from hand_tracker.models.patch_format import BACKGROUND
 from hand_tracker.pose.patch import pixel_points, sample_pixels
 
 NOT_HAND = JOINT_COUNT

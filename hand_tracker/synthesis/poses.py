@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.compiled import kernel
+from hand_tracker._util.geometry import along_segment
 from hand_tracker.anatomy.chain import LOWER_LIMITS, UPPER_LIMITS, pose_chain
 from hand_tracker.anatomy.inverse import reach
 from hand_tracker.anatomy.joints import JOINT_COUNT
-from hand_tracker.arrays import Array
-from hand_tracker.compiled import kernel
-from hand_tracker.geometry import along_segment
 
 # Thumb first. s: straight, b: bent into the palm, c: curved as far as the other c's, h: hooked, o: opposed,
 # p: pinching with the other p's, f: free within its limits, ?: straight or bent, *: anything but pinching.

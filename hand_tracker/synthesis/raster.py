@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from hand_tracker.arrays import Array
-from hand_tracker.compiled import kernel
-from hand_tracker.geometry import Intrinsics
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.compiled import kernel
+from hand_tracker._util.geometry import Intrinsics
 
 _NEAREST = 0.05  # a triangle with a corner nearer than this is left out, not clipped
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hand_tracker.arrays import Array
-from hand_tracker.geometry import Intrinsics
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.geometry import Intrinsics
 from hand_tracker.synthesis.mesh import RENDERS_PER_SHAPE, TRAINING_MESHES, random_hand
 from hand_tracker.synthesis.raster import rasterize
 from hand_tracker.synthesis.sensor import random_sensor, sense, spoil

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hand_tracker.arrays import Array
+from hand_tracker._util.arrays import Array
 from hand_tracker.camera import Camera
 from hand_tracker.segmentation.crop import crop_at
 from hand_tracker.segmentation.frame import DepthFrame

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hand_tracker.arrays import Array
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.geometry import apply
 from hand_tracker.camera import Camera
-from hand_tracker.geometry import apply
 from hand_tracker.synthesis.raster import rasterize
 from hand_tracker.synthesis.solids import Solid, ellipsoid, limb
 

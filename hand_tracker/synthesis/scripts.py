@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from hand_tracker.arrays import Array
-from hand_tracker.geometry import rigid
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.geometry import rigid
 from hand_tracker.synthesis.film import Clip
 from hand_tracker.synthesis.motion import ease
 from hand_tracker.synthesis.staging import DISTANCES, Distances, View, cast, hovering, palm_about, place_in_view, solo

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from hand_tracker.arrays import Array
-from hand_tracker.compiled import helper, kernel
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.compiled import helper, kernel
 
 _EDGE = 0.02  # a step in depth, in metres, that the sensor treats as an edge
 _FAR = 99.0

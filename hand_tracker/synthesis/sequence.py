@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from hand_tracker.arrays import Array
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.geometry import apply, rigid
+from hand_tracker._util.parallel import in_parallel
 from hand_tracker.camera import Camera
-from hand_tracker.geometry import apply, rigid
 from hand_tracker.hand import Side
-from hand_tracker.parallel import in_parallel
 from hand_tracker.synthesis.actor import REFLECTIONS, Actor, Moment
 from hand_tracker.synthesis.frame import LabelledFrame
 from hand_tracker.synthesis.mesh import UNSEEN_MESHES, random_hand

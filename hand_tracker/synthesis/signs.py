@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.geometry import euler_zyx
 from hand_tracker.anatomy.chain import LOWER_LIMITS, UPPER_LIMITS, pose_chain
-from hand_tracker.arrays import Array
-from hand_tracker.geometry import euler_zyx
 from hand_tracker.synthesis.film import Clip
 from hand_tracker.synthesis.motion import ease
 from hand_tracker.synthesis.poses import SPREADS, collides, random_pose

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
-from hand_tracker.arrays import Array
+from hand_tracker._util.arrays import Array
 
 
 class Solid(NamedTuple):

@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hand_tracker.arrays import Array
-from hand_tracker.geometry import euler_zyx, rigid
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.geometry import euler_zyx, rigid
 from hand_tracker.synthesis.actor import Actor, stand_clear
 from hand_tracker.synthesis.film import Clip
 from hand_tracker.synthesis.mesh import UNSEEN_MESHES, HandMesh, random_hand

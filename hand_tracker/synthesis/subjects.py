@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hand_tracker.arrays import Array
-from hand_tracker.geometry import apply, looking_at, rigid
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.geometry import apply, looking_at, rigid
 from hand_tracker.synthesis.grasps import random_grasp
 from hand_tracker.synthesis.mesh import HandMesh, pose_mesh
 from hand_tracker.synthesis.poses import random_pose

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from hand_tracker.arrays import Array
-from hand_tracker.geometry import euler_zyx, looking_at
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.geometry import euler_zyx, looking_at
 from hand_tracker.synthesis.solids import Solid, cylinder, ellipsoid, limb, random_rotation
 
 

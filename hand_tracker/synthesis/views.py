@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from hand_tracker.arrays import Array
-from hand_tracker.geometry import euler_zyx
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.geometry import euler_zyx
 from hand_tracker.synthesis.solids import random_rotation
 
 FACING = np.array([[0.0, 1.0, 0.0], [-1.0, 0.0, 0.0], [0.0, 0.0, 1.0]])

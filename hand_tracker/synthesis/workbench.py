@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.geometry import euler_zyx, rigid
 from hand_tracker.anatomy.chain import pose_chain
-from hand_tracker.arrays import Array
-from hand_tracker.geometry import euler_zyx, rigid
 from hand_tracker.synthesis.actor import Moment
 from hand_tracker.synthesis.film import Clip
 from hand_tracker.synthesis.motion import Motion, ease

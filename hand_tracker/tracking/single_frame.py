@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from hand_tracker._util.arrays import Array
 from hand_tracker.anatomy.joints import JOINT_COUNT
 from hand_tracker.anatomy.posture import posture_of, shape_of
-from hand_tracker.arrays import Array
 from hand_tracker.pose.proposals import Proposals
 from hand_tracker.tracking.skeleton import MIRROR, Skeleton, confidence_of
 

@@ -4,7 +4,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from hand_tracker.arrays import Array
+from hand_tracker._util.arrays import Array
 from hand_tracker.pose.proposals import Proposals
 
 MIRROR = np.array([-1.0, 1.0, 1.0])

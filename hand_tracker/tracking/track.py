@@ -5,14 +5,14 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from hand_tracker._util.arrays import Array
 from hand_tracker.anatomy.palm import palm_frame
-from hand_tracker.arrays import Array
 from hand_tracker.gestures.reader import GestureReader
 from hand_tracker.gestures.templates import Template
 from hand_tracker.hand import Hand, Side
 from hand_tracker.pose.proposals import Proposals
-from hand_tracker.tracking.fitted import FittedSolver
-from hand_tracker.tracking.mode_choice import ModeChooser
+from hand_tracker.tracking.fit.solver import FittedSolver
+from hand_tracker.tracking.mrf.solver import ModeChooser
 from hand_tracker.tracking.single_frame import SingleFrameSolver
 from hand_tracker.tracking.skeleton import Solver
 from hand_tracker.tracking.velocity import PalmVelocity

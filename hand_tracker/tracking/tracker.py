@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.clock import FrameClock
 from hand_tracker.anatomy.chain import AVERAGE_SHAPE
-from hand_tracker.arrays import Array
 from hand_tracker.camera import Camera
-from hand_tracker.clock import FrameClock
 from hand_tracker.gestures.templates import read_templates
 from hand_tracker.hand import Hand
 from hand_tracker.pose.proposals import Proposals

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from hand_tracker.arrays import Array
-from hand_tracker.compiled import kernel
-from hand_tracker.geometry import cross
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.compiled import kernel
+from hand_tracker._util.geometry import cross
 
 _SMOOTHING_SECONDS = 0.05
 

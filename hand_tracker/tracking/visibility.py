@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from hand_tracker.arrays import Array
-from hand_tracker.compiled import kernel
-from hand_tracker.geometry import Intrinsics
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.compiled import kernel
+from hand_tracker._util.geometry import Intrinsics
 
 _IN_FRONT = 0.012
 _FLESH = np.array([0.035, 0.03, 0.025, 0.02, 0.018, *(0.026, 0.02, 0.018, 0.018) * 4])  # most that covers each joint

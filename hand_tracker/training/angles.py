@@ -6,14 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.compiled import kernel
+from hand_tracker._util.geometry import squared_distance
 from hand_tracker.anatomy.chain import AVERAGE_SHAPE
 from hand_tracker.anatomy.joints import DIGITS, bone_lengths
-from hand_tracker.arrays import Array
-from hand_tracker.compiled import kernel
-from hand_tracker.geometry import squared_distance
 from hand_tracker.models.archive import save_archive
-from hand_tracker.pose.angles import CENTER, FILE_NAME, KIND, POSE_STEPS, SPREAD_STEP, AngleForest, pose_joints
-from hand_tracker.pose.dot import BLOCKS, describe
+from hand_tracker.pose.ghand.angles import CENTER, FILE_NAME, KIND, POSE_STEPS, SPREAD_STEP, AngleForest, pose_joints
+from hand_tracker.pose.ghand.dot import BLOCKS, describe
 from hand_tracker.training.feature_pool import mixed_features
 from hand_tracker.training.grower import Growth, grow
 from hand_tracker.training.palms import true_palms

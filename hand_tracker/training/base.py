@@ -6,13 +6,12 @@ from pathlib import Path
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from hand_tracker.arrays import Array
-from hand_tracker.compiled import kernel
-from hand_tracker.forest.features import BACKGROUND, DEPTH_STEP
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.compiled import kernel
 from hand_tracker.forest.pose_shift import densest_pose
 from hand_tracker.models.archive import save_archive
-from hand_tracker.pose.base import BANDWIDTHS, COARSE_FILE_NAME, FINE_FILE_NAME, KIND, BaseForest
-from hand_tracker.pose.joint_votes import VOTE_STEP
+from hand_tracker.models.patch_format import BACKGROUND, DEPTH_STEP, VOTE_STEP
+from hand_tracker.pose.ghand.base import BANDWIDTHS, COARSE_FILE_NAME, FINE_FILE_NAME, KIND, BaseForest
 from hand_tracker.synthesis.parts import erase_forearm
 from hand_tracker.training.feature_pool import mixed_features
 from hand_tracker.training.grower import Growth, grow

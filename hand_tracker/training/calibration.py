@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.optimize import minimize
 
-from hand_tracker.arrays import Array
+from hand_tracker._util.arrays import Array
 
 
 def fit_log_odds(cues: Array, truths: Array) -> Array:

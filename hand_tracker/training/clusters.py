@@ -5,8 +5,8 @@ This is the mapping of Dollár and Zitnick's structured forests: the signs of th
 
 import numpy as np
 
-from hand_tracker.arrays import Array
-from hand_tracker.compiled import kernel
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.compiled import kernel
 
 _COMPONENTS, _POWER_STEPS = 3, 4
 _LEAST_VARIANCE = 0.35  # of the first component's: a weaker one would only add noise to the labels

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hand_tracker.arrays import Array
-from hand_tracker.compiled import kernel
-from hand_tracker.forest.features import BACKGROUND, MIDDLE_DEPTH
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.compiled import kernel
+from hand_tracker._util.geometry import Vector, squared_distance, unproject
 from hand_tracker.forest.trees import join, walk_tree
-from hand_tracker.geometry import Vector, squared_distance, unproject
 from hand_tracker.models.archive import save_archive
+from hand_tracker.models.patch_format import BACKGROUND, MIDDLE_DEPTH
 from hand_tracker.segmentation.detector import (
     FILE_NAME,
     KIND,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hand_tracker.arrays import Array
+from hand_tracker._util.arrays import Array
 from hand_tracker.training.grower import Growth, grow
 from hand_tracker.training.patches import PatchSet
 from hand_tracker.training.pixels import draw_pixels

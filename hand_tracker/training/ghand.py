@@ -6,9 +6,9 @@ import numpy as np
 from tqdm import trange
 
 from hand_tracker.models.archive import save_archive
-from hand_tracker.pose.angles import AngleForest
-from hand_tracker.pose.base import load_base_forests
-from hand_tracker.pose.ghand import FILE_NAME, KIND, GHandModel
+from hand_tracker.pose.ghand.angles import AngleForest
+from hand_tracker.pose.ghand.base import load_base_forests
+from hand_tracker.pose.ghand.model import FILE_NAME, KIND, GHandModel
 from hand_tracker.pose.patch import upended_patch
 from hand_tracker.synthesis.mesh import TRAINING_MESHES, random_hand
 from hand_tracker.synthesis.samples import clutter_sample, hand_sample

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from hand_tracker.arrays import Array
+from hand_tracker._util.arrays import Array
 from hand_tracker.segmentation.detector import Detector, densest_places, slab_votes
 from hand_tracker.segmentation.verifier import SIDE, glimpse
 from hand_tracker.synthesis.rooms import room_views

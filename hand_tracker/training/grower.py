@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from tqdm import tqdm
 
-from hand_tracker.arrays import Array
-from hand_tracker.compiled import kernel
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.compiled import kernel
 from hand_tracker.forest.trees import Trees
 from hand_tracker.training.clusters import label_by_cluster
 from hand_tracker.training.splits import best_split, partition

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from hand_tracker.models.archive import save_archive
-from hand_tracker.pose.joint_votes import ALIGNED_FILE_NAME, KIND, JointVoteForest
+from hand_tracker.pose.paper.joint_votes import ALIGNED_FILE_NAME, KIND, JointVoteForest
 from hand_tracker.training.feature_pool import feature_pool
 from hand_tracker.training.grower import Growth, grow
 from hand_tracker.training.pixels import draw_pixels

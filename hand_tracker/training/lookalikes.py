@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from hand_tracker.arrays import Array
-from hand_tracker.forest.features import PATCH_SIDE
-from hand_tracker.pose.views import Viewer
+from hand_tracker._util.arrays import Array
+from hand_tracker.models.patch_format import PATCH_SIDE
+from hand_tracker.pose.unified.views import Viewer
 from hand_tracker.synthesis.samples import clutter_sample
 
 _LEAST_ODDS = -1.0

@@ -8,11 +8,11 @@ import torch
 from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits as log_loss
 
-from hand_tracker.arrays import Array
-from hand_tracker.compiled import kernel
-from hand_tracker.forest.features import BACKGROUND, DEPTH_STEP, PATCH_SIDE, PIXEL_SIZE
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.compiled import kernel
 from hand_tracker.models.archive import save_archive
-from hand_tracker.pose.network import FILE_NAME, HAND, JOINTS, KIND, LOG_ERRORS, OUTPUTS, RIGHT, UNIT
+from hand_tracker.models.patch_format import BACKGROUND, DEPTH_STEP, PATCH_SIDE, PIXEL_SIZE
+from hand_tracker.pose.unified.network import FILE_NAME, HAND, JOINTS, KIND, LOG_ERRORS, OUTPUTS, RIGHT, UNIT
 from hand_tracker.synthesis.parts import erase_forearm
 from hand_tracker.training.lookalikes import find_lookalikes
 from hand_tracker.training.patches import PatchSet

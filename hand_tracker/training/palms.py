@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from hand_tracker._util.arrays import Array
 from hand_tracker.anatomy.palm import palm_frame
-from hand_tracker.arrays import Array
 from hand_tracker.training.patches import PatchSet
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 
 from hand_tracker.models.archive import save_archive
-from hand_tracker.pose.joint_votes import KIND, vote_for_joints
-from hand_tracker.pose.paper import FILE_NAME, hand_cues
+from hand_tracker.pose.paper.joint_votes import KIND, vote_for_joints
+from hand_tracker.pose.paper.model import FILE_NAME, hand_cues
 from hand_tracker.synthesis.views import paper_view
 from hand_tracker.training.calibration import fit_log_odds
 from hand_tracker.training.joint_votes import train_joint_votes

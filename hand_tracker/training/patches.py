@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.geometry import apply, euler_zyx, inverse, rigid, unproject
 from hand_tracker.anatomy.chain import ANGLE_COUNT
 from hand_tracker.anatomy.joints import JOINT_COUNT
-from hand_tracker.arrays import Array
-from hand_tracker.forest.features import PATCH_SIDE
-from hand_tracker.geometry import apply, euler_zyx, inverse, rigid, unproject
+from hand_tracker.models.patch_format import PATCH_SIDE
 from hand_tracker.pose.patch import Patch, aligned_patch, cut_patch, upended_patch
 from hand_tracker.segmentation.region import Region
 from hand_tracker.synthesis.mesh import RENDERS_PER_SHAPE, TRAINING_MESHES, random_hand

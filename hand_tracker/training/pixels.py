@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from hand_tracker.arrays import Array
-from hand_tracker.compiled import kernel
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.compiled import kernel
 from hand_tracker.pose.patch import pixel_points, sample_pixels
 from hand_tracker.synthesis.parts import part_labels
 from hand_tracker.training.patches import PatchSet

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import onnx
 from onnxruntime import quantization
 
-from hand_tracker.arrays import Array
+from hand_tracker._util.arrays import Array
 from hand_tracker.models.runtime import channels
 
 _EXAMPLES = 150

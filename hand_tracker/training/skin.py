@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from scipy.ndimage import gaussian_filter
 
-from hand_tracker.arrays import Array
+from hand_tracker._util.arrays import Array
 from hand_tracker.errors import HandTrackerError
 from hand_tracker.models.archive import save_archive
 from hand_tracker.recordings.images import list_images, read_image, read_rgb

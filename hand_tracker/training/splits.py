@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from hand_tracker.arrays import Array
-from hand_tracker.compiled import helper, kernel
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.compiled import helper, kernel
 from hand_tracker.forest.features import LARGEST_DIFFERENCE, depth_difference
 
 _VALUES = 2 * LARGEST_DIFFERENCE + 1

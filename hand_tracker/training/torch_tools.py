@@ -10,7 +10,7 @@ import torch
 from torch import nn
 from tqdm import tqdm
 
-from hand_tracker.arrays import Array
+from hand_tracker._util.arrays import Array
 from hand_tracker.models.runtime import channels
 from hand_tracker.training.muon import Muon
 from hand_tracker.training.quantize import quantized

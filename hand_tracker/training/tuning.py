@@ -5,10 +5,10 @@ import itertools
 import numpy as np
 from tqdm import tqdm
 
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.compiled import kernel
 from hand_tracker.anatomy.joints import JOINT_COUNT
-from hand_tracker.arrays import Array
-from hand_tracker.compiled import kernel
-from hand_tracker.pose.joint_votes import JointVoteForest, vote_for_joints
+from hand_tracker.pose.paper.joint_votes import JointVoteForest, vote_for_joints
 from hand_tracker.training.grower import Grown
 from hand_tracker.training.patches import PatchSet
 from hand_tracker.training.vote_leaves import Clustering, learn_votes

@@ -8,7 +8,7 @@ import torch
 from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits as log_loss
 
-from hand_tracker.arrays import Array
+from hand_tracker._util.arrays import Array
 from hand_tracker.models.archive import save_archive
 from hand_tracker.segmentation.verifier import FILE_NAME, KIND, OUTPUTS, SIDE, UNIT
 from hand_tracker.training.glimpses import render_glimpses

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.compiled import kernel
 from hand_tracker.anatomy.joints import JOINT_COUNT
-from hand_tracker.arrays import Array
-from hand_tracker.compiled import kernel
 from hand_tracker.forest.mean_shift import find_modes
-from hand_tracker.pose.joint_votes import VOTE_STEP, JointVoteForest
+from hand_tracker.models.patch_format import VOTE_STEP
+from hand_tracker.pose.paper.joint_votes import JointVoteForest
 from hand_tracker.training.grower import Grown
 from hand_tracker.training.patches import PatchSet
 from hand_tracker.training.pixels import points_of

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from hand_tracker.arrays import Array
-from hand_tracker.geometry import apply, rigid
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.geometry import apply, rigid
 from hand_tracker.workbench.menu import OFFSETS, Pointer
 from hand_tracker.workbench.molecule import Molecule
 

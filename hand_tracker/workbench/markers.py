@@ -6,9 +6,9 @@ from rclpy.serialization import serialize_message
 from std_msgs.msg import ColorRGBA, Header
 from visualization_msgs.msg import Marker, MarkerArray
 
-from hand_tracker.geometry import quaternion_of
-from hand_tracker.outputs.markers import text_scale
-from hand_tracker.outputs.messages import xyz
+from hand_tracker._util.geometry import quaternion_of
+from hand_tracker.messages.hands import xyz
+from hand_tracker.messages.markers import text_scale
 from hand_tracker.workbench.shapes import Label, Shapes
 
 _WHITE = ColorRGBA(r=1.0, g=1.0, b=1.0, a=1.0)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hand_tracker.arrays import Array
+from hand_tracker._util.arrays import Array
 
 ITEMS = ("reset", "style", "next")
 OFFSETS = np.array([[0.16, -0.24, -0.05], [0.0, -0.24, -0.05], [-0.16, -0.24, -0.05]])

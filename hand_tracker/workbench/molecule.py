@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.spatial import KDTree
 
-from hand_tracker.arrays import Array
+from hand_tracker._util.arrays import Array
 from hand_tracker.errors import HandTrackerError
 
 MOST_BYTES, MOST_ATOMS = 50_000_000, 200_000

@@ -12,8 +12,8 @@ from std_msgs.msg import Header
 from visualization_msgs.msg import MarkerArray
 
 from hand_tracker.hand import Hand
+from hand_tracker.messages.decoding import seconds
 from hand_tracker.msg import HandEvent, HandGesture, HandSkeletonArray
-from hand_tracker.recordings.messages import seconds
 from hand_tracker.ros.publishing import try_publish
 from hand_tracker.ros.skeletons import event_from_message, gesture_from_message, hand_from_message
 from hand_tracker.workbench.bench import Bench

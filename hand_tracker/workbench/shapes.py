@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hand_tracker._util.arrays import Array
 from hand_tracker.anatomy.joints import BONES
-from hand_tracker.arrays import Array
 from hand_tracker.workbench.bench import Bench
 from hand_tracker.workbench.menu import BALL_RADIUS, ITEMS
 

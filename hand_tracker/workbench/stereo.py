@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from hand_tracker.arrays import Array
-from hand_tracker.compiled import kernel
-from hand_tracker.geometry import apply
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.compiled import kernel
+from hand_tracker._util.geometry import apply
 from hand_tracker.workbench.shapes import Label, Shapes
 
 WIDTH, HEIGHT = 640, 720

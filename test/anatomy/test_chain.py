@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
+from hand_tracker._util.geometry import apply, euler_zyx, rigid
 from hand_tracker.anatomy.chain import ANGLE_NAMES, AVERAGE_SHAPE, LOWER_LIMITS, UPPER_LIMITS, pose_chain
 from hand_tracker.anatomy.inverse import PARAMETERS, add_residual, no_loads, normal_equations
 from hand_tracker.anatomy.joints import bone_lengths
 from hand_tracker.anatomy.palm import palm_frame
 from hand_tracker.anatomy.posture import joints_of, posture_of, shape_of
-from hand_tracker.geometry import apply, euler_zyx, rigid
 from hand_tracker.synthesis.poses import random_pose
 
 

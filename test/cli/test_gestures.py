@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from hand_tracker.cli.main import main
-from hand_tracker.recordings.folder_writer import write_folder
 from hand_tracker.synthesis.film import film
 from hand_tracker.synthesis.frame import LabelledFrame
+from hand_tracker.synthesis.saving import write_folder
 from hand_tracker.synthesis.scene import KINECT
 from hand_tracker.synthesis.signs import signing
 

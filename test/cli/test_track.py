@@ -11,9 +11,8 @@ from recordings.samples import CAMERA, labelled_frames, read_all, snapshot
 from rosbags.highlevel import AnyReader
 
 from hand_tracker import HandTracker
-from hand_tracker.outputs.topics import TOPICS
-from hand_tracker.recordings.bag_writer import write_bag
-from hand_tracker.recordings.folder_writer import write_folder
+from hand_tracker.messages.topics import TOPICS
+from hand_tracker.synthesis.saving import write_bag, write_folder
 from hand_tracker.synthesis.sequence import KINECT, generate_sequence
 
 OUTPUTS = ("--out", "tracks.jsonl", "--video", "tracks.mp4")

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from evaluation.hands import FLAT, reported, shifted
 
+from hand_tracker._util.geometry import euler_zyx
 from hand_tracker.evaluation import behaviour
 from hand_tracker.evaluation.matching import match
 from hand_tracker.evaluation.sample import Label
-from hand_tracker.geometry import euler_zyx
 
 
 def clip(*frames):

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from evaluation.hands import FLAT, reported, shifted
 
+from hand_tracker._util.geometry import euler_zyx
 from hand_tracker.evaluation.matching import match
 from hand_tracker.evaluation.sample import Label
-from hand_tracker.geometry import euler_zyx
 
 
 @pytest.mark.parametrize(("z", "found", "error"), [(0.03, 1, 30), (0.099, 1, 99), (0.3, 0, 100)])

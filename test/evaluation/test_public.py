@@ -5,8 +5,8 @@ from evaluation.hands import FLAT
 from scipy.io import savemat
 
 from hand_tracker import HandTrackerError
+from hand_tracker._util.clock import LONGEST_GAP
 from hand_tracker.anatomy.joints import DIGITS, JOINT_NAMES
-from hand_tracker.clock import LONGEST_GAP
 from hand_tracker.evaluation.public import icvl_set, msra_set, nyu_set
 
 # Each set's order, in our names; None where we have no such joint.

@@ -5,7 +5,7 @@ import pytest
 from hand_tracker import Camera, HandTrackerError
 from hand_tracker.evaluation.sample import Label, Sample
 from hand_tracker.evaluation.variations import varied
-from hand_tracker.recordings.frame import Frame
+from hand_tracker.frame import Frame
 
 CAMERA = Camera(64, 48, 50.0, 55.0, 29.0, 26.0, (0.1, -0.05, 0.08, -0.12, 0.01))
 POINT = np.array([0.2, -0.15, 0.5])

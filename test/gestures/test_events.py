@@ -5,7 +5,7 @@ import pytest
 
 from hand_tracker import Hand, HandTracker
 from hand_tracker.gestures.events import EventWatcher
-from hand_tracker.gestures.gesture import Gesture
+from hand_tracker.hand import Gesture
 from hand_tracker.synthesis.film import film
 from hand_tracker.synthesis.scene import KINECT
 from hand_tracker.synthesis.signs import PINCH_TIMES, pinching

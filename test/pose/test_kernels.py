@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from hand_tracker import Camera
-from hand_tracker.forest.features import BACKGROUND
-from hand_tracker.geometry import apply, euler_zyx, inverse, rigid
-from hand_tracker.pose.dot import EMPTY, FLAT, describe, mismatches
-from hand_tracker.pose.joint_votes import keep_heaviest
+from hand_tracker._util.geometry import apply, euler_zyx, inverse, rigid
+from hand_tracker.models.patch_format import BACKGROUND
+from hand_tracker.pose.ghand.dot import EMPTY, FLAT, describe, mismatches
+from hand_tracker.pose.paper.joint_votes import keep_heaviest
 from hand_tracker.pose.patch import aligned_patch, cut_patch, pixel_points, sample_pixels, upended_patch
 from hand_tracker.segmentation.region import Region
 from hand_tracker.synthesis.raster import rasterize

@@ -9,7 +9,7 @@ from rosbags.rosbag2 import CompressionFormat, CompressionMode, StoragePlugin, W
 from scipy.spatial.transform import Rotation
 
 from hand_tracker.camera import Camera
-from hand_tracker.outputs.messages import xyz
+from hand_tracker.messages.hands import xyz
 from hand_tracker.recordings.bag_types import MESSAGES, TYPES
 from hand_tracker.recordings.bag_writer import header_message, image_message, info_message
 from hand_tracker.recordings.source import open_source

@@ -7,8 +7,8 @@ from recordings.samples import CAMERA, labelled_frames, read_all
 
 from hand_tracker import HandTrackerError
 from hand_tracker.recordings.bag_reader import Topics
-from hand_tracker.recordings.folder_writer import write_folder
 from hand_tracker.recordings.images import write_image
+from hand_tracker.synthesis.saving import write_folder
 
 
 @pytest.fixture

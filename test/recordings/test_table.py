@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 import pytest
-from outputs.samples import make_hand
+from messages.samples import make_hand
 
 from hand_tracker import Gesture
 from hand_tracker.recordings.table import COLUMNS, tracks_rows

@@ -6,8 +6,8 @@ import pytest
 from recordings.samples import CAMERA, snapshot
 
 from hand_tracker import HandTrackerError
-from hand_tracker.recordings.frame import Frame
-from hand_tracker.recordings.overlay import draw_skeletons
+from hand_tracker.frame import Frame
+from hand_tracker.messages.overlay import draw_skeletons
 from hand_tracker.recordings.video import open_video
 
 EMPTY = Frame(0.0, np.zeros((48, 64), np.uint16), CAMERA)

@@ -6,8 +6,7 @@ from recordings.samples import CAMERA, labelled_frames, read_all, snapshot
 
 from hand_tracker import HandTrackerError
 from hand_tracker.recordings.bag import Bag
-from hand_tracker.recordings.bag_writer import write_bag
-from hand_tracker.recordings.folder_writer import write_folder
+from hand_tracker.synthesis.saving import write_bag, write_folder
 
 either_writer = pytest.mark.parametrize("write", [write_bag, write_folder])
 

@@ -35,7 +35,7 @@ def pytest_pycollect_makemodule(module_path, parent):
 
 @pytest.fixture
 def rig():
-    from hand_tracker.ros.rig import Rig
+    from hand_tracker.ros.playback.rig import Rig
 
     with Rig() as started:
         yield started
@@ -45,7 +45,7 @@ def rig():
 @pytest.fixture(scope="module")
 def shared_rig():
     """For tests that share node processes."""
-    from hand_tracker.ros.rig import Rig
+    from hand_tracker.ros.playback.rig import Rig
 
     with Rig() as started:
         yield started
@@ -55,7 +55,7 @@ def shared_rig():
 @pytest.fixture(scope="session")
 def color_scene():
     """A second of a right hand."""
-    from hand_tracker.recordings.frame import Frame
+    from hand_tracker.frame import Frame
     from hand_tracker.synthesis.sequence import KINECT, generate_sequence
 
     return [Frame(frame.stamp, frame.depth_mm, KINECT, frame.color) for frame in generate_sequence(30)]

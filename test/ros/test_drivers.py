@@ -13,14 +13,14 @@ from ros.support import DEPTH_ONLY, joints_of, record, restamped, stream_until, 
 from rosgraph_msgs.msg import Clock
 from tf2_msgs.msg import TFMessage
 
+from hand_tracker.frame import FRAME_ID
 from hand_tracker.msg import HandSkeleton
 from hand_tracker.pipeline import HandTracker
 from hand_tracker.recordings.bag_types import serialize
 from hand_tracker.recordings.bag_writer import DEPTH_TOPIC, INFO_TOPIC
-from hand_tracker.recordings.frame import FRAME_ID
 from hand_tracker.ros.cameras import PRESETS
+from hand_tracker.ros.playback.rig import TOGETHER, Rig
 from hand_tracker.ros.publishing import LATCHED
-from hand_tracker.ros.rig import TOGETHER, Rig
 from hand_tracker.ros.skeletons import hand_from_message
 
 

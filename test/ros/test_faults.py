@@ -12,12 +12,12 @@ from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from ros.support import DEPTH_ONLY, record, restamped, stream_until, stream_until_tracked
 from sensor_msgs.msg import Image
 
+from hand_tracker.messages.decoding import seconds
 from hand_tracker.msg import HandEvent
 from hand_tracker.recordings.bag_types import serialize
 from hand_tracker.recordings.bag_writer import COLOR_TOPIC, DEPTH_TOPIC, INFO_TOPIC, frame_messages
-from hand_tracker.recordings.messages import seconds
 from hand_tracker.ros.parameters import NODES
-from hand_tracker.ros.rig import TOGETHER
+from hand_tracker.ros.playback.rig import TOGETHER
 
 
 @pytest.fixture

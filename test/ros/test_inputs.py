@@ -26,7 +26,7 @@ from hand_tracker.recordings.bag_writer import (
     image_message,
 )
 from hand_tracker.ros.inputs import Input
-from hand_tracker.ros.rig import TOGETHER
+from hand_tracker.ros.playback.rig import TOGETHER
 
 
 @pytest.fixture(scope="module")

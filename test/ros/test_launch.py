@@ -12,8 +12,8 @@ from launch.actions import IncludeLaunchDescription, RegisterEventHandler, Shutd
 from launch.event_handlers import OnProcessExit, OnProcessIO
 from launch.launch_description_sources import PythonLaunchDescriptionSource
 
-from hand_tracker.recordings.bag_writer import write_bag
 from hand_tracker.ros.parameters import READY
+from hand_tracker.synthesis.saving import write_bag
 from hand_tracker.synthesis.sequence import KINECT, generate_sequence
 
 

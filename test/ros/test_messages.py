@@ -3,7 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from outputs.samples import make_hand
+from messages.samples import make_hand
 from rclpy.serialization import deserialize_message, serialize_message
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from std_msgs.msg import Header
@@ -11,9 +11,9 @@ from std_msgs.msg import Header
 from hand_tracker.anatomy.joints import JOINT_NAMES
 from hand_tracker.camera import Camera
 from hand_tracker.errors import HandTrackerError
-from hand_tracker.gestures.gesture import Event, Gesture
+from hand_tracker.hand import Event, Gesture
+from hand_tracker.messages.hands import event_message, gesture_message, skeleton_message
 from hand_tracker.msg import HandProposals, HandRegion, HandSkeleton
-from hand_tracker.outputs.messages import event_message, gesture_message, skeleton_message
 from hand_tracker.pose.proposals import Proposals
 from hand_tracker.ros.internal_messages import proposals_from_message, proposals_to_message
 from hand_tracker.ros.message_types import ROS_TYPES

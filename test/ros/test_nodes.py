@@ -7,14 +7,15 @@ import numpy as np
 from ros.support import DEPTH_ONLY, record, restamped
 from visualization_msgs.msg import Marker, MarkerArray
 
+from hand_tracker.frame import FRAME_ID
+from hand_tracker.messages.decoding import seconds
 from hand_tracker.msg import HandSkeleton
 from hand_tracker.pipeline import HandTracker
-from hand_tracker.recordings.bag_writer import frame_messages, write_bag
-from hand_tracker.recordings.frame import FRAME_ID
-from hand_tracker.recordings.messages import seconds
+from hand_tracker.recordings.bag_writer import frame_messages
 from hand_tracker.recordings.source import open_source
-from hand_tracker.ros.rig import TOGETHER
+from hand_tracker.ros.playback.rig import TOGETHER
 from hand_tracker.ros.skeletons import hand_from_message
+from hand_tracker.synthesis.saving import write_bag
 from hand_tracker.synthesis.sequence import KINECT, generate_sequence
 
 

@@ -13,10 +13,10 @@ from std_msgs.msg import Float64
 from std_srvs.srv import Trigger
 from tf2_msgs.msg import TFMessage
 
+from hand_tracker.messages.overlay import raw_pixels
 from hand_tracker.msg import HandEvent, HandGesture
-from hand_tracker.recordings.overlay import raw_pixels
 from hand_tracker.ros.parameters import NODES
-from hand_tracker.ros.rig import TOGETHER
+from hand_tracker.ros.playback.rig import TOGETHER
 
 OPTIONAL = {
     "palm": PoseStamped,

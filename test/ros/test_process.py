@@ -11,7 +11,7 @@ from ros.support import DEPTH_ONLY, call
 from hand_tracker.cli.main import main
 from hand_tracker.recordings.bag_writer import frame_messages
 from hand_tracker.ros.parameters import PARAMETERS, READY
-from hand_tracker.ros.rig import SEPARATE, TOGETHER
+from hand_tracker.ros.playback.rig import SEPARATE, TOGETHER
 
 CONFIG = Path(__file__).parents[2] / "config/hand_tracker.yaml"
 

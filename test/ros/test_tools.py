@@ -6,11 +6,11 @@ import pytest
 from ros.support import DEPTH_ONLY, record, stream_until
 from rosgraph_msgs.msg import Clock
 
-from hand_tracker.recordings.bag_writer import COLOR_TOPIC, DEPTH_TOPIC, INFO_TOPIC, write_bag
-from hand_tracker.recordings.folder_writer import write_folder
-from hand_tracker.recordings.messages import seconds
+from hand_tracker.messages.decoding import seconds
+from hand_tracker.recordings.bag_writer import COLOR_TOPIC, DEPTH_TOPIC, INFO_TOPIC
 from hand_tracker.ros.doctor import transport_findings
-from hand_tracker.ros.rig import COMMAND, TOGETHER
+from hand_tracker.ros.playback.rig import COMMAND, TOGETHER
+from hand_tracker.synthesis.saving import write_bag, write_folder
 from hand_tracker.synthesis.sequence import KINECT, generate_sequence
 
 

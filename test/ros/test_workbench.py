@@ -8,11 +8,11 @@ from scipy.spatial.transform import Rotation
 from sensor_msgs.msg import Image
 from visualization_msgs.msg import Marker, MarkerArray
 
+from hand_tracker.frame import Frame
 from hand_tracker.gestures.templates import read_templates
 from hand_tracker.recordings.bag_writer import bag_recorder, frame_messages
-from hand_tracker.recordings.frame import Frame
 from hand_tracker.recordings.source import open_source
-from hand_tracker.ros.rig import COMMAND
+from hand_tracker.ros.playback.rig import COMMAND
 from hand_tracker.synthesis.film import film
 from hand_tracker.synthesis.scene import KINECT
 from hand_tracker.synthesis.workbench import OUTCOME, at_the_workbench, helix_bundle

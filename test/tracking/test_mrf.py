@@ -5,7 +5,7 @@ import pytest
 
 from hand_tracker.anatomy.chain import AVERAGE_SHAPE
 from hand_tracker.anatomy.joints import BONES, bone_lengths
-from hand_tracker.tracking.mrf import joint_potentials, most_likely_hand
+from hand_tracker.tracking.mrf.belief_propagation import joint_potentials, most_likely_hand
 
 
 def likelihood(candidates, scores, lengths, choices):

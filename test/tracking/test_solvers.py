@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+from hand_tracker._util.geometry import apply, rigid
 from hand_tracker.anatomy.chain import AVERAGE_SHAPE, LOWER_LIMITS, UPPER_LIMITS
 from hand_tracker.anatomy.joints import bone_lengths
 from hand_tracker.anatomy.posture import joints_of
-from hand_tracker.geometry import apply, rigid
 from hand_tracker.pose.proposals import Proposals
 from hand_tracker.segmentation.crop import crop_at
 from hand_tracker.segmentation.frame import DepthFrame
@@ -14,10 +14,10 @@ from hand_tracker.synthesis.mesh import UNSEEN_MESHES, pose_mesh, random_hand
 from hand_tracker.synthesis.raster import rasterize
 from hand_tracker.synthesis.sequence import KINECT
 from hand_tracker.synthesis.views import turned
-from hand_tracker.tracking.bones import BoneLengths
-from hand_tracker.tracking.fitted import FittedSolver, Steps
-from hand_tracker.tracking.mode_choice import ModeChooser
-from hand_tracker.tracking.smoothing import steadied
+from hand_tracker.tracking.fit.smoothing import steadied
+from hand_tracker.tracking.fit.solver import FittedSolver, Steps
+from hand_tracker.tracking.mrf.bones import BoneLengths
+from hand_tracker.tracking.mrf.solver import ModeChooser
 from hand_tracker.tracking.tracker import SkeletonTracker
 
 PALM = rigid(turned(0.2, 0.1, 0.2), np.array([0.0, 0.03, 0.6]))

@@ -41,7 +41,7 @@ def test_a_small_detector_finds_a_hand(tmp_path):
 
 @pytest.mark.skipif(not HAS_TORCH, reason="training the network needs the train extra (PyTorch)")
 def test_a_trained_network_runs_without_pytorch_s_help(tmp_path):
-    from hand_tracker.pose.network import Network
+    from hand_tracker.pose.unified.network import Network
     from hand_tracker.training.network import train_network
     from hand_tracker.training.sets import ALIGNED, render_set
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from hand_tracker.geometry import euler_zyx, rigid
+from hand_tracker._util.geometry import euler_zyx, rigid
 from hand_tracker.workbench.bench import Bench
 from hand_tracker.workbench.menu import ITEMS
 from hand_tracker.workbench.molecule import read_molecule

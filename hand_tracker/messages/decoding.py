@@ -1,0 +1,82 @@
+"""`sensor_msgs` to arrays and cameras. Messages from rclpy and from rosbags have the same fields, so both work."""
+
+from typing import Any
+
+import numpy as np
+
+from hand_tracker._util.arrays import Array
+from hand_tracker.camera import Camera, check_image_size
+from hand_tracker.errors import HandTrackerError
+from hand_tracker.messages.compressed import decompress_color, decompress_depth, is_compressed, original_encoding
+
+DEPTH_ENCODINGS = {"16UC1": "u2", "mono16": "u2", "32FC1": "f4"}
+"""The NumPy type of a pixel."""
+COLOR_ENCODINGS = {
+    "rgb8": (3, slice(3)),
+    "bgr8": (3, slice(2, None, -1)),
+    "rgba8": (4, slice(3)),
+    "bgra8": (4, slice(2, None, -1)),
+}
+"""The channels of a pixel, and which of them are red, green and blue."""
+
+
+def seconds(stamp: Any) -> float:
+    """A `builtin_interfaces/Time` in seconds."""
+    return float(stamp.sec + stamp.nanosec / 1e9)
+
+
+def frame_name(*messages: Any) -> str:
+    """The first `frame_id` among these messages that names a frame. ROS 1 and the RealSense SDK put digits for none."""
+    names = (message.header.frame_id.lstrip("/") for message in messages if message)
+    return next((name for name in names if name and not name.isdigit()), "")
+
+
+def encoding_of(image: Any) -> str:
+    """Of an `Image`, or of what a `CompressedImage` was made from."""
+    return original_encoding(image) if is_compressed(image) else str(image.encoding)
+
+
+def depth_from_image(image: Any) -> Array:
+    """(height, width) uint16 or float32: a view of the message, unless it is compressed or its bytes need swapping."""
+    if is_compressed(image):
+        return decompress_depth(image)
+    if image.encoding not in DEPTH_ENCODINGS:
+        raise HandTrackerError(
+            f"the depth image's encoding is {image.encoding!r}: use a topic with {', '.join(DEPTH_ENCODINGS)}"
+        )
+    native = np.dtype(DEPTH_ENCODINGS[image.encoding])
+    stored = native.newbyteorder(">" if image.is_bigendian else "<")
+    pixels = _pixels(image, stored, channels=1)[..., 0]
+    return pixels.view(native) if stored.isnative else pixels.astype(native)
+
+
+def color_from_image(image: Any) -> Array:
+    """(height, width, 3) uint8 RGB: a view of the message, which need not be contiguous, unless it is compressed."""
+    if is_compressed(image):
+        return decompress_color(image)
+    if image.encoding not in COLOR_ENCODINGS:
+        raise HandTrackerError(
+            f"the colour image's encoding is {image.encoding!r}: use a topic with {', '.join(COLOR_ENCODINGS)}"
+        )
+    channels, rgb = COLOR_ENCODINGS[image.encoding]
+    return _pixels(image, np.dtype(np.uint8), channels)[..., rgb]
+
+
+def camera_from_info(info: Any, rectified: bool = False) -> Camera:
+    """The camera of a `CameraInfo`'s raw images, or of its rectified ones, to which D no longer applies."""
+    projection = info.p if rectified else None
+    full, roi = Camera.from_matrix(info.width, info.height, info.k, info.d, info.distortion_model, projection), info.roi
+    return full.binned((info.binning_x, info.binning_y), (roi.x_offset, roi.y_offset, roi.width, roi.height))
+
+
+def _pixels(image: Any, dtype: np.dtype[Any], channels: int) -> Array:
+    """A (height, width, channels) view that skips the padding at the end of each row."""
+    check_image_size(image.width, image.height, "the image")
+    pixel_bytes = channels * dtype.itemsize
+    if not (image.width * pixel_bytes <= image.step and image.height * image.step <= len(image.data)):
+        raise HandTrackerError(
+            f"a {image.width}x{image.height} {image.encoding} image has too little data, or too short a step: "
+            "check the driver that publishes it"
+        )
+    strides = (image.step, pixel_bytes, dtype.itemsize)
+    return np.ndarray((image.height, image.width, channels), dtype, image.data, strides=strides)

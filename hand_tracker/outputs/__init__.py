@@ -1,1 +1,0 @@
-"""Hands as ROS messages. `types` is a namespace of message classes: rclpy's in a node, or rosbags' for a bag."""

@@ -1,0 +1,1 @@
+"""`method: ghand`: GHand's base forests, joint-angle forest and DOT."""

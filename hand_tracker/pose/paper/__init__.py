@@ -1,0 +1,1 @@
+"""`method: paper`: Poudel's joint-vote forest."""

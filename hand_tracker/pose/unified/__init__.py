@@ -1,0 +1,1 @@
+"""`method: unified`: a network reads the aligned patch."""

@@ -1,0 +1,1 @@
+"""Fits a kinematic hand to the depth, for `method: unified`."""

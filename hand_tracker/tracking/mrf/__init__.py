@@ -1,0 +1,1 @@
+"""Poudel's Markov random field over joint candidates."""
