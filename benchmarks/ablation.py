@@ -26,24 +26,24 @@ FIGURES |= {"realsense_grasp": "mean_mm", "sequences": "when_found_mm"}
 
 
 def without(**steps: bool):
-    return mock.patch.object(track, "FittedSolver", partial(FittedSolver, Steps(**steps)))
+    return mock.patch.dict(track.SOLVERS, unified=partial(FittedSolver, Steps(**steps)))
 
 
 def with_forests(network: bool = True):
     """On every frame. With `network` off, it still aligns the patch and judges the hand, but its joints are dropped."""
-    usual = UnifiedModel._proposals
+    usual = UnifiedModel._hypothesis
+    first = 0 if network else 1
 
-    def proposals(*arguments, forests: bool):
-        made, first = usual(*arguments, forests=True), int(not network)
+    def hypothesis(model, view, with_forests: bool):
+        made = usual(model, view, with_forests=True)
         return replace(made, candidates=made.candidates[first:], candidate_errors=made.candidate_errors[first:])
 
-    return mock.patch.object(UnifiedModel, "_proposals", proposals)
+    return mock.patch.object(UnifiedModel, "_hypothesis", hypothesis)
 
 
 VARIANTS = {
     "Default": (nullcontext, "network"),
     "No fit": (partial(without, fit=False), "network"),
-    "No finger restarts": (partial(without, restarts=False), "network"),
     "An average hand's bones": (partial(without, learn_shape=False), "network"),
     "No smoothing": (partial(without, smooth=False), "network"),
     "`proposals: all`": (nullcontext, "all"),

@@ -7,9 +7,11 @@ import time
 import numpy as np
 
 from hand_tracker import HandTrackerError
+from hand_tracker._util.clock import FrameTime
 from hand_tracker.cli.options import between
 from hand_tracker.evaluation.tables import markdown
 from hand_tracker.pose.estimator import PoseEstimator
+from hand_tracker.pose.proposals import Proposals
 from hand_tracker.settings import Settings
 from hand_tracker.synthesis.mesh import UNSEEN_MESHES, random_hand
 from hand_tracker.synthesis.samples import hand_sample
@@ -26,8 +28,12 @@ def timed(estimator: PoseEstimator, frames: list, batch: int) -> tuple[float, li
     return (time.perf_counter() - start) / len(frames), found
 
 
+def joints(proposals: Proposals) -> np.ndarray:
+    return proposals.hypotheses[0].candidates
+
+
 def agree(a: list, b: list) -> bool:
-    return len(a) == len(b) and all(abs(x.candidates - y.candidates).max() < 0.0005 for x, y in zip(a, b, strict=True))
+    return len(a) == len(b) and all(abs(joints(x) - joints(y)).max() < 0.0005 for x, y in zip(a, b, strict=True))
 
 
 def main() -> None:
@@ -36,7 +42,7 @@ def main() -> None:
     count, rng = parser.parse_args().frames, np.random.default_rng(0)
     gpu, cpu = (PoseEstimator(Settings("ghand", device=device)) for device in ("cuda", "cpu"))
     meshes = [random_hand(rng, UNSEEN_MESHES) for _ in range(min(count, 16))]
-    frames = [([hand_sample(rng, meshes[i % 16], any_view).region], i / 30) for i in range(count)]
+    frames = [([hand_sample(rng, meshes[i % 16], any_view).region], FrameTime(0, i / 30)) for i in range(count)]
     on_cpu, expected = timed(cpu, frames, 1)
     rows = [["CPU", "1", f"{1000 * on_cpu:.3f}", f"{1 / on_cpu:.0f}", "1.0", ""]]
     for batch in (batch for batch in BATCHES if batch <= count):

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from hand_tracker._util.arrays import Array
+from hand_tracker._util.geometry import quaternion_of
 
 Side = Literal["left", "right"]
 SIDES: tuple[Side, Side] = ("right", "left")
@@ -72,3 +73,10 @@ class Hand:
     joint_angles: Array
     """(21,), or empty from a method that has no kinematic hand."""
     gesture: Gesture = field(default_factory=Gesture)
+    quaternion_sign: float = 1.0
+    """1 or -1: which of the two quaternions of the palm's rotation `palm_quaternion` is."""
+
+    @property
+    def palm_quaternion(self) -> Array:
+        """(4,) as x, y, z, w. Within one id it never jumps to its negative, so it can be filtered or learned from."""
+        return np.array([self.quaternion_sign * part for part in quaternion_of(self.palm_to_camera)])

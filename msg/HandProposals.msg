@@ -1,10 +1,7 @@
-# Internal: may change in any release. Mirrors hand_tracker.pose.proposals.Proposals, field by field.
+# Internal: may change in any release. Mirrors hand_tracker.pose.proposals.Proposals.
 
 HandRegion region
-string side
-float64 confidence
-float64 side_evidence
-FloatArray modes
-FloatArray scores
-FloatArray candidates
-FloatArray candidate_errors
+string method
+float64 hand_log_odds
+float64 right_log_odds
+HandHypothesis[] hypotheses

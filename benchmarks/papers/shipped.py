@@ -21,14 +21,14 @@ from hand_tracker.synthesis.film import takes
 from hand_tracker.synthesis.scene import KINECT
 from hand_tracker.synthesis.scripts import roaming
 from hand_tracker.synthesis.views import paper_view
-from hand_tracker.tracking import mode_choice
+from hand_tracker.tracking.mrf import solver
 from hand_tracker.tracking.mrf.solver import ModeChooser, MrfParameters
 
 
 def region_about(depth_mm, joints) -> Region:
     """The hand's position is given, so that the search for it plays no part."""
     crop = crop_at(DepthFrame(depth_mm, KINECT), tuple(joints.mean(axis=0).tolist()))
-    return Region(0, 0, crop.depth_mm, crop.camera, np.array(crop.center))
+    return Region(0, crop.depth_mm, crop.camera, np.array(crop.center))
 
 
 def errors_mm(joints, truth):
@@ -53,23 +53,26 @@ def mrf() -> list[Panel]:
         clips.append([])
         for frame in frames:
             joints, side = frame.hands[0]
-            options = model.propose(region_about(frame.depth_mm, joints), thorough=True)
-            clips[-1].append((next(option for option in options if option.side == side), joints))
+            proposals = model.propose(region_about(frame.depth_mm, joints), thorough=True)
+            clips[-1].append((proposals, next(each for each in proposals.hypotheses if each.side == side), joints))
 
     def tracked(**parameters: float):
         errors = []
         for clip in clips:
             chooser = ModeChooser(MrfParameters(**parameters))
-            errors += [errors_mm(chooser.update(proposals, 1 / 30).joints, truth) for proposals, truth in clip]
+            joints = None
+            for proposals, hypothesis, truth in clip:
+                joints = chooser.update(proposals, hypothesis, joints, 1 / 30).joints
+                errors.append(errors_mm(joints, truth))
         return np.mean(errors, axis=0)
 
     variants = {
-        "best mode": np.mean([errors_mm(p.modes[:, 0], truth) for clip in clips for p, truth in clip], axis=0),
+        "best mode": np.mean([errors_mm(h.modes[:, 0], truth) for clip in clips for _, h, truth in clip], axis=0),
         "MRF, no temporal candidates": tracked(last_weight=0.0, projected_weight=0.0),
         "MRF": tracked(),
         "MRF, no joints fixed": tracked(fixed_joints=0),
     }
-    with mock.patch.object(mode_choice, "most_likely_hand", sum_product):
+    with mock.patch.object(solver, "most_likely_hand", sum_product):
         variants["MRF, sum-product"] = tracked()
     grid = {
         f"score noise {score}": {

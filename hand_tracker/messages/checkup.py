@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hand_tracker._util.clock import LONGEST_STEP_BACK
 from hand_tracker._util.units import metres_per_unit, unit_problem
 from hand_tracker.frame import ColorView, Frame
 from hand_tracker.settings import Settings
@@ -38,10 +39,11 @@ class Checkup:
             self._color = "from a camera beside the depth's" if isinstance(frame.color, ColorView) else "registered"
 
     def findings(self, name: str) -> list[Finding]:
-        """`name` is where the depth came from."""
+        """Returns what the frames show. `name` is where the depth came from."""
         if not self.last:
             return []
-        camera, steps = self.last.camera, np.diff(self._stamps)
+        camera = self.last.camera
+        steps = np.diff(self._stamps)
         rate = f" at {1 / np.median(steps[steps > 0]):.3g} Hz" if (steps > 0).any() else ""
         lens = f"{len(camera.distortion)} distortion coefficients" if camera.distortion else "no distortion"
         findings = [
@@ -52,7 +54,7 @@ class Checkup:
         ]
         if len(steps) and not steps.any():
             findings.append(Finding("note", "the stamps never change, so velocities assume 30 Hz: check the driver"))
-        elif (steps < 0).any():
+        elif (steps < -LONGEST_STEP_BACK).any():
             findings.append(Finding("note", "the stamps step back, which resets the tracks: check for two publishers"))
         return findings
 

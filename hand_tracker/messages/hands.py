@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from hand_tracker._util.arrays import Array
-from hand_tracker._util.geometry import apply, inverse, quaternion_of
+from hand_tracker._util.geometry import apply, inverse
 from hand_tracker.anatomy.joints import JOINT_NAMES
 from hand_tracker.hand import Event, Hand
 
@@ -13,7 +13,7 @@ SIDE_CODES = {"left": 1, "right": 2}
 
 
 def xyz(message_type: Any, vector: Array) -> Any:
-    """A `Point` or a `Vector3`."""
+    """Makes a `Point` or a `Vector3` from an array (3,)."""
     x, y, z = vector.tolist()
     return message_type(x=x, y=y, z=z)
 
@@ -27,7 +27,7 @@ def skeleton_message(types: Any, header: Any, hand: Hand) -> Any:
         joints=[xyz(types.Point, joint) for joint in hand.joints],
         joint_confidence=hand.joint_confidence.astype(np.float32),
         joint_visible=hand.joint_visible.tolist(),
-        palm=types.Pose(position=xyz(types.Point, hand.palm_to_camera[:3, 3]), orientation=_turn(types, hand)),
+        palm=types.Pose(position=xyz(types.Point, hand.palm_to_camera[:3, 3]), orientation=_orientation(types, hand)),
         palm_velocity=types.Twist(
             linear=xyz(types.Vector3, hand.linear_velocity), angular=xyz(types.Vector3, hand.angular_velocity)
         ),
@@ -65,20 +65,21 @@ def event_message(types: Any, header: Any, event: Event) -> Any:
 
 
 def transform_messages(types: Any, header: Any, hand: Hand, name: str, with_joints: bool) -> list[Any]:
-    """The palm as the frame `name`, and under it a frame with the palm's axes at each joint."""
+    """Returns the palm as the frame `name`, and under it a frame with the palm's axes at each joint."""
 
-    def link(parent: Any, child: str, position: Array, turn: Any) -> Any:
-        transform = types.Transform(translation=xyz(types.Vector3, position), rotation=turn)
+    def link(parent: Any, child: str, position: Array, rotation: Any) -> Any:
+        transform = types.Transform(translation=xyz(types.Vector3, position), rotation=rotation)
         return types.TransformStamped(header=parent, child_frame_id=child, transform=transform)
 
-    links = [link(header, name, hand.palm_to_camera[:3, 3], _turn(types, hand))]
+    links = [link(header, name, hand.palm_to_camera[:3, 3], _orientation(types, hand))]
     if with_joints:
-        palm, unturned = types.Header(stamp=header.stamp, frame_id=name), types.Quaternion(w=1.0)
+        palm = types.Header(stamp=header.stamp, frame_id=name)
+        unturned = types.Quaternion(w=1.0)
         places = zip(JOINT_NAMES, apply(inverse(hand.palm_to_camera), hand.joints), strict=True)
         links += [link(palm, f"{name}_{joint}", place, unturned) for joint, place in places]
     return links
 
 
-def _turn(types: Any, hand: Hand) -> Any:
-    x, y, z, w = quaternion_of(hand.palm_to_camera)
+def _orientation(types: Any, hand: Hand) -> Any:
+    x, y, z, w = hand.palm_quaternion.tolist()
     return types.Quaternion(x=x, y=y, z=z, w=w)

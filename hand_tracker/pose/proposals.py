@@ -1,4 +1,4 @@
-"""What pose estimation hands on."""
+"""What pose estimation hands on. All of it is from one frame, and none is smoothed."""
 
 import math
 from dataclasses import dataclass, field
@@ -14,26 +14,33 @@ MODES_PER_JOINT = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Proposals:
-    """Where the joints may be, supposing that `region` is a hand of this `side`.
+class Hypothesis:
+    """Where the joints may be, supposing that the region is a hand of this `side`. Metres, in the camera's frame."""
 
-    A region whose side is in doubt gets one of these for each side.
-    """
-
-    region: Region
     side: Side
-    confidence: float
-    """0 to 1: that the region is a hand at all."""
-    side_evidence: float
-    """Log odds, from this frame alone, of this side against the other."""
     modes: Array = field(default_factory=lambda: np.empty((JOINT_COUNT, 0, 3), np.float32))
-    """(21, 5, 3) float32 metres in the camera frame, best first; (21, 0, 3) from a method without joint votes."""
+    """(21, 5, 3) float32: places for each joint, best first; (21, 0, 3) if no forest has voted."""
     scores: Array = field(default_factory=lambda: np.empty((JOINT_COUNT, 0), np.float32))
     """(21, 5) float32; 0 marks a mode that does not exist."""
     candidates: Array = field(default_factory=lambda: np.empty((0, JOINT_COUNT, 3), np.float32))
-    """(k, 21, 3) float32: whole hands, best first; none from `paper`."""
+    """(k, 21, 3) float32: whole hands, best first."""
     candidate_errors: Array = field(default_factory=lambda: np.empty((0, JOINT_COUNT), np.float32))
-    """(k, 21) float32: how far off each of their joints is expected to be, in metres."""
+    """(k, 21) float32: how far off each of their joints is expected to be."""
+
+
+@dataclass(frozen=True, eq=False)
+class Proposals:
+    """What one region shows."""
+
+    region: Region
+    method: str
+    """The `method` setting that made it, which tells tracking how to read the hypotheses."""
+    hand_log_odds: float
+    """That the region is a hand."""
+    right_log_odds: float = 0.0
+    """That it is a right hand and not a left one."""
+    hypotheses: tuple[Hypothesis, ...] = ()
+    """One for each side that was read. None if the region is plainly no hand."""
 
 
 def probability(log_odds: float) -> float:

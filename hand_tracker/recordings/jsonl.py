@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hand_tracker._util.geometry import quaternion_of
 from hand_tracker.errors import HandTrackerError
 from hand_tracker.hand import Event, Hand
 
@@ -40,7 +39,7 @@ def hand_record(hand: Hand) -> dict[str, Any]:
         "joint_visible": hand.joint_visible.tolist(),
         "palm": {
             "position": _rounded(hand.palm_to_camera[:3, 3]),
-            "orientation": _rounded(quaternion_of(hand.palm_to_camera)),
+            "orientation": _rounded(hand.palm_quaternion),
         },
         "palm_velocity": {"linear": _rounded(hand.linear_velocity), "angular": _rounded(hand.angular_velocity)},
         "joint_angles": _rounded(hand.joint_angles),

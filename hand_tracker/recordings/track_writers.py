@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from hand_tracker._util.clock import UNSTAMPED_STEP, FrameClock
+from hand_tracker._util.clock import UNSTAMPED_STEP, FrameClock, FrameTime
 from hand_tracker._util.files import new_folder, replacing
 from hand_tracker.errors import HandTrackerError
 from hand_tracker.frame import Frame
@@ -70,18 +70,24 @@ def _bag_folder(path: Path) -> Iterator[Write]:
 
 @contextmanager
 def _bag(folder: Path) -> Iterator[Write]:
-    outputs, clock, latest_ns = Outputs(MESSAGES, TOPICS.get), FrameClock(), -1
+    outputs = Outputs(MESSAGES, TOPICS.get)
+    clock = FrameClock()
+    last_time: FrameTime | None = None
+    latest_ns = -1
 
     def write(tracked: Tracked) -> None:
-        nonlocal latest_ns
+        nonlocal last_time, latest_ns
         frame = tracked.frame
         header = header_message(frame.stamp, frame.frame_id)
         if frame.header:
             header.stamp = frame.header.stamp
+        time = clock.tick(frame.stamp)
+        step_seconds = time.since(last_time) or UNSTAMPED_STEP
+        last_time = time
         # Players sort by this time, so it must go on when the stamps of a looped recording go back.
-        time_ns, seconds = header.stamp.sec * 10**9 + header.stamp.nanosec, clock.step(frame.stamp)
-        latest_ns = time_ns if time_ns > latest_ns else latest_ns + round(1e9 * (seconds or UNSTAMPED_STEP))
-        for topic, message in outputs.messages(header, frame.stamp, tracked.hands, tracked.events):
+        stamp_ns = header.stamp.sec * 10**9 + header.stamp.nanosec
+        latest_ns = stamp_ns if stamp_ns > latest_ns else latest_ns + round(1e9 * step_seconds)
+        for topic, message in outputs.messages(header, time.seconds, tracked.hands, tracked.events):
             record(topic if topic.startswith("/") else f"/hand_tracker/{topic}", latest_ns, message)
 
     with bag_recorder(folder) as record:

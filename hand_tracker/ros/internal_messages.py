@@ -1,10 +1,6 @@
-"""`Region` and `Proposals` to and from the messages between our nodes, without loss.
-
-A new field of `Proposals` takes one line in its .msg file; one of `Region` also takes a line in each direction here.
-"""
+"""`Region` and `Proposals` to and from the messages between our nodes, without loss."""
 
 from array import array
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -12,13 +8,15 @@ import numpy as np
 from hand_tracker._util.arrays import Array
 from hand_tracker.camera import Camera
 from hand_tracker.errors import HandTrackerError
-from hand_tracker.msg import FloatArray, HandProposals, HandRegion
-from hand_tracker.pose.proposals import Proposals
+from hand_tracker.msg import FloatArray, HandHypothesis, HandProposals, HandRegion
+from hand_tracker.pose.proposals import Hypothesis, Proposals
 from hand_tracker.segmentation.region import Region
+
+_HYPOTHESIS_ARRAYS = ("modes", "scores", "candidates", "candidate_errors")
 
 
 def to_sequence(values: Array, typecode: str) -> Any:
-    """`values` as a message's variable-length field. rclpy takes an `array` whole, and anything else item by item."""
+    """Makes a message's variable-length field. rclpy takes an `array` whole, and anything else item by item."""
     return array(typecode, np.asarray(values, typecode).tobytes())
 
 
@@ -35,24 +33,28 @@ def _from_sequence(sequence: Any, shape: tuple[int, ...]) -> Array:
 def region_to_message(region: Region) -> HandRegion:
     return HandRegion(
         id=int(region.id),
-        reset_count=int(region.reset_count),
         width=int(region.camera.width),
         height=int(region.camera.height),
         intrinsics=np.array(region.camera.intrinsics),
         depth_mm=to_sequence(region.depth_mm, "H"),
         center=np.asarray(region.center, np.float64),
-        odds=float(region.odds),
+        log_odds=float(region.log_odds),
+        blocked=to_sequence(np.packbits(region.blocked), "B"),
     )
 
 
 def region_from_message(message: HandRegion) -> Region:
+    shape = message.height, message.width
+    blocked = np.empty((0, 0), np.uint8)
+    if len(message.blocked):
+        blocked = np.unpackbits(np.array(message.blocked), count=message.height * message.width).reshape(shape)
     return Region(
         id=message.id,
-        reset_count=message.reset_count,
-        depth_mm=_from_sequence(message.depth_mm, (message.height, message.width)),
+        depth_mm=_from_sequence(message.depth_mm, shape),
         camera=Camera(message.width, message.height, *message.intrinsics.tolist()),
         center=message.center,
-        odds=message.odds,
+        log_odds=message.log_odds,
+        blocked=blocked,
     )
 
 
@@ -64,21 +66,31 @@ def _array_from_message(message: FloatArray) -> Array:
     return _from_sequence(message.values, tuple(message.shape))
 
 
-_CONVERSIONS: dict[str, tuple[Callable[[Any], Any], Callable[[Any], Any]]] = {
-    "hand_tracker/HandRegion": (region_to_message, region_from_message),
-    "hand_tracker/FloatArray": (_array_to_message, _array_from_message),
-    "boolean": (bool, bool),
-    "double": (float, float),
-    "int64": (int, int),
-    "string": (str, str),
-}
-"""To a message's field and back, by the field's type."""
-_PROPOSAL_FIELDS = {name: _CONVERSIONS[kind] for name, kind in HandProposals.get_fields_and_field_types().items()}
-
-
 def proposals_to_message(proposals: Proposals) -> HandProposals:
-    return HandProposals(**{name: pack(getattr(proposals, name)) for name, (pack, _) in _PROPOSAL_FIELDS.items()})
+    return HandProposals(
+        region=region_to_message(proposals.region),
+        method=proposals.method,
+        hand_log_odds=float(proposals.hand_log_odds),
+        right_log_odds=float(proposals.right_log_odds),
+        hypotheses=[_hypothesis_to_message(hypothesis) for hypothesis in proposals.hypotheses],
+    )
 
 
 def proposals_from_message(message: HandProposals) -> Proposals:
-    return Proposals(**{name: unpack(getattr(message, name)) for name, (_, unpack) in _PROPOSAL_FIELDS.items()})
+    return Proposals(
+        region=region_from_message(message.region),
+        method=message.method,
+        hand_log_odds=message.hand_log_odds,
+        right_log_odds=message.right_log_odds,
+        hypotheses=tuple(_hypothesis_from_message(hypothesis) for hypothesis in message.hypotheses),
+    )
+
+
+def _hypothesis_to_message(hypothesis: Hypothesis) -> HandHypothesis:
+    arrays = {name: _array_to_message(getattr(hypothesis, name)) for name in _HYPOTHESIS_ARRAYS}
+    return HandHypothesis(side=hypothesis.side, **arrays)
+
+
+def _hypothesis_from_message(message: HandHypothesis) -> Hypothesis:
+    arrays = {name: _array_from_message(getattr(message, name)) for name in _HYPOTHESIS_ARRAYS}
+    return Hypothesis(message.side, **arrays)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from hand_tracker.messages.decoding import seconds
+from hand_tracker._util.clock import FrameTime
 from hand_tracker.msg import HandProposalsArray, HandRegionArray
 from hand_tracker.pose.estimator import PoseEstimator
 from hand_tracker.ros.internal_messages import proposals_to_message, region_from_message
@@ -26,10 +26,12 @@ class PoseNode(StageNode):
 
     def _on_regions(self, message: HandRegionArray) -> None:
         regions = [region_from_message(region) for region in message.regions]
-        proposals = self._estimator.update(regions, seconds(message.header.stamp))
+        proposals = self._estimator.update(regions, FrameTime(message.epoch, message.seconds))
         output = HandProposalsArray(
             header=message.header,
             sequence=self.sequence,
+            epoch=message.epoch,
+            seconds=message.seconds,
             camera_to_world=message.camera_to_world,
             proposals=[proposals_to_message(each) for each in proposals],
         )

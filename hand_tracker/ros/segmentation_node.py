@@ -7,6 +7,7 @@ from typing import Any
 from std_msgs.msg import Header
 from std_srvs.srv import Trigger
 
+from hand_tracker._util.clock import FrameClock
 from hand_tracker._util.motion import CameraMotion
 from hand_tracker.frame import Frame
 from hand_tracker.msg import HandRegionArray
@@ -30,10 +31,13 @@ class SegmentationNode(StageNode):
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self._feed = CameraFeed(self, self.options, self.troubles, self._on_frame)
-        self._segmenter, self._motion = Segmenter(self.settings), CameraMotion()
+        self._segmenter = Segmenter(self.settings)
+        self._frame_clock = FrameClock()
+        self._motion = CameraMotion()
         self._view = DebugView(self)
         self._view_frame = ViewFrame(self, self.options["view_frame"])
-        self._frame_at, self._has_had_color = -math.inf, False
+        self._frame_at = -math.inf
+        self._has_had_color = False
         self._output = self.create_publisher(HandRegionArray, self.output_topic, 1)
         self.create_service(Trigger, "reset", self._on_reset)
 
@@ -62,12 +66,15 @@ class SegmentationNode(StageNode):
         pose = frame.camera_to_world
         self.meter.dropped = self._feed.loss.missed
         with self.metered(header):
+            frame_time = self._frame_clock.tick(frame.stamp)
             regions = self._segmenter.update(
-                frame.depth, frame.camera, frame.stamp, frame.color, self._motion.step(pose)
+                frame.depth, frame.camera, frame_time, frame.color, self._motion.step(pose)
             )
             message = HandRegionArray(
                 header=header,
                 sequence=self.sequence,
+                epoch=frame_time.epoch,
+                seconds=frame_time.seconds,
                 camera_to_world=[] if pose is None else pose.ravel().tolist(),
                 regions=[region_to_message(region) for region in regions],
             )
@@ -97,6 +104,7 @@ class SegmentationNode(StageNode):
             self.get_logger().info("colour helps to choose among regions")
 
     def _on_reset(self, _request: Any, response: Any) -> Any:
-        self._segmenter.reset()
-        response.success, response.message = True, "the next frame starts afresh"
+        self._frame_clock.reset()
+        response.success = True
+        response.message = "the next frame starts afresh"
         return response

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from hand_tracker._util.arrays import Array
-from hand_tracker._util.geometry import rigid
+from hand_tracker._util.geometry import quaternion_of, rigid
 from hand_tracker.hand import Event, Gesture, Hand, Side
 from hand_tracker.msg import HandEvent, HandGesture, HandSkeleton
 
@@ -19,9 +19,10 @@ def is_publishable(hand: Hand) -> bool:
 
 
 def hand_from_message(message: HandSkeleton) -> Hand:
-    """Without its gesture, which has a message of its own."""
-    turn = message.palm.orientation
-    rotation = Rotation.from_quat([turn.x, turn.y, turn.z, turn.w]).as_matrix()
+    """Returns the hand without its gesture, which has a message of its own."""
+    orientation = message.palm.orientation
+    quaternion = np.array([orientation.x, orientation.y, orientation.z, orientation.w])
+    rotation = Rotation.from_quat(quaternion).as_matrix()
     return Hand(
         id=message.id,
         side=_side(message),
@@ -33,6 +34,7 @@ def hand_from_message(message: HandSkeleton) -> Hand:
         linear_velocity=_from_xyz(message.palm_velocity.linear),
         angular_velocity=_from_xyz(message.palm_velocity.angular),
         joint_angles=np.array(message.joint_angles),
+        quaternion_sign=float(np.sign(quaternion @ quaternion_of(rotation))),
     )
 
 

@@ -7,10 +7,9 @@ import numpy as np
 from sensor_msgs.msg import PointCloud2
 from std_msgs.msg import Header
 
+from hand_tracker._util.clock import FrameTime
 from hand_tracker._util.motion import CameraMotion
-from hand_tracker.gestures.events import EventWatcher
-from hand_tracker.hand import Hand
-from hand_tracker.messages.decoding import seconds
+from hand_tracker.hand import Event, Hand
 from hand_tracker.messages.topics import TOPICS, Outputs
 from hand_tracker.msg import HandProposalsArray
 from hand_tracker.ros.clouds import cloud_message
@@ -22,7 +21,8 @@ from hand_tracker.ros.stage_node import StageNode
 from hand_tracker.segmentation.region import Region
 from hand_tracker.tracking.tracker import SkeletonTracker
 
-OUTPUT_QUEUE, EVENT_QUEUE = 10, 1000
+OUTPUT_QUEUE = 10
+EVENT_QUEUE = 1000
 
 
 class TrackingNode(StageNode):
@@ -34,9 +34,11 @@ class TrackingNode(StageNode):
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
-        self._tracker, self._motion, self._watcher = SkeletonTracker(self.settings), CameraMotion(), EventWatcher()
+        self._tracker = SkeletonTracker(self.settings)
+        self._motion = CameraMotion()
         self._rate = FrameRate()
         self._header = Header()
+        self._seconds = 0.0
         types = {topic: getattr(ROS_TYPES, name) for topic, name in TOPICS.items()} | {"cloud": PointCloud2}
         self._topics = {
             topic: self.create_publisher(message_type, topic, EVENT_QUEUE if topic == "events" else OUTPUT_QUEUE)
@@ -59,23 +61,25 @@ class TrackingNode(StageNode):
     def _on_proposals(self, message: HandProposalsArray) -> None:
         self._rate.record(time.monotonic())
         proposals = [proposals_from_message(each) for each in message.proposals]
-        motion = self._motion.step(np.reshape(message.camera_to_world, (-1, 4)) if message.camera_to_world else None)
-        tracked = self._tracker.update(proposals, seconds(message.header.stamp), motion)
+        camera_to_world = np.reshape(message.camera_to_world, (-1, 4)) if message.camera_to_world else None
+        frame_time = FrameTime(message.epoch, message.seconds)
+        tracked, events = self._tracker.update(proposals, frame_time, self._motion.step(camera_to_world))
         hands = [hand for hand in tracked if is_publishable(hand)]
         if len(hands) < len(tracked):
             self.troubles.note("withholding a hand that has no valid pose: please report this, with a bag if you can")
         self._header = message.header
-        self._publish_all(hands, [each.region for each in proposals])
+        self._seconds = message.seconds
+        self._publish_all(hands, events, [each.region for each in proposals])
         self._watchdog.timer_period_ns = round(self._rate.timeout * 1e9)
         self._watchdog.reset()
 
     def _on_silence(self) -> None:
         self._watchdog.cancel()
-        self._publish_all([], [])
+        self._publish_all([], self._tracker.end_events(), [])
 
-    def _publish_all(self, hands: list[Hand], regions: list[Region]) -> None:
-        stamp, self._has_hands = seconds(self._header.stamp), bool(hands)
-        for topic, message in self._outputs.messages(self._header, stamp, hands, self._watcher.update(hands, stamp)):
+    def _publish_all(self, hands: list[Hand], events: list[Event], regions: list[Region]) -> None:
+        self._has_hands = bool(hands)
+        for topic, message in self._outputs.messages(self._header, self._seconds, hands, events):
             self.publish(self._topics[topic], message)
         if self._is_wanted("cloud"):
             self.publish(self._topics["cloud"], cloud_message(self._header, hands, regions))

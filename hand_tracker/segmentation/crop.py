@@ -10,10 +10,12 @@ from hand_tracker.segmentation.blobs import largest_blob, sphere
 from hand_tracker.segmentation.frame import DepthFrame
 
 REGION_RADIUS = 0.15
+"""Metres."""
 LEAST_AREA = 0.002
 """Square metres: less than this is too little of a hand to tell its pose."""
 
-_SPACING = 0.0028  # metres between pixels
+_PIXEL_SPACING_M = 0.0028
+_SAME_PLACE_M = 0.09  # About half a hand's length.
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,22 +23,26 @@ class Crop:
     """The surface around where a hand may be."""
 
     depth_mm: Array
+    """The largest connected surface, and 0 elsewhere."""
+    window_mm: Array
+    """The same pixels, with all their readings."""
     camera: Camera
     center: Vector
     points: Array
-    """(n, 3): its largest connected piece."""
+    """(n, 3): the readings of `depth_mm`."""
     area: float
-    odds: float
-    """As in `Region`."""
+    """Square metres."""
+    log_odds: float
+    """That it is a hand; 0 from a search that cannot tell."""
 
 
-def crop_at(frame: DepthFrame, center: Vector, odds: float = 0.0) -> Crop:
-    """The largest surface within `REGION_RADIUS` of a point."""
-    depth_mm, camera = frame.around(center, REGION_RADIUS, _SPACING)
-    blob, image = largest_blob(depth_mm, camera.intrinsics, sphere(center, REGION_RADIUS))
-    return Crop(image, camera, center, blob.points, blob.area, odds)
+def crop_at(frame: DepthFrame, center: Vector, log_odds: float = 0.0) -> Crop:
+    """Cuts out the largest surface within `REGION_RADIUS` of a point."""
+    window_mm, camera = frame.around(center, REGION_RADIUS, _PIXEL_SPACING_M)
+    blob, depth_mm = largest_blob(window_mm, camera.intrinsics, sphere(center, REGION_RADIUS))
+    return Crop(depth_mm, window_mm, camera, center, blob.points, blob.area, log_odds)
 
 
-def same_place(a: Vector, b: Vector) -> bool:
-    """Whether regions about these centres would hold the same hand."""
-    return math.dist(a, b) < 0.09
+def is_taken(place: Vector, crops: list[Crop]) -> bool:
+    """Whether a region about this place would hold the same hand as one of these."""
+    return any(math.dist(place, crop.center) < _SAME_PLACE_M for crop in crops)

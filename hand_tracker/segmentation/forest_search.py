@@ -7,61 +7,79 @@ import numpy as np
 
 from hand_tracker._util.geometry import Vector
 from hand_tracker.models.archive import model_folder
-from hand_tracker.segmentation.crop import LEAST_AREA, Crop, crop_at, same_place
+from hand_tracker.segmentation.crop import LEAST_AREA, Crop, crop_at, is_taken
 from hand_tracker.segmentation.detector import SLAB_PIXEL, SLAB_RATIO, Detector, densest_places, slab_votes
 from hand_tracker.segmentation.frame import DepthFrame
-from hand_tracker.segmentation.region import DOUBTFUL
+from hand_tracker.segmentation.tuning import SegmentationTuning
 from hand_tracker.segmentation.verifier import Verifier
 from hand_tracker.settings import Settings
 
-_FAINTEST = 2.3  # square centimetres of votes
-_MOST_PLACES = 8
-_FOUND, _KEPT = -1.5, -3.0  # the verifier's log odds at which a hand is taken up, and let go
-_FOUND_BESIDE = -0.5  # up to this, a newcomer must be as likely as what is followed already
-_OFF_CENTRE = 0.025  # a hand this far from where it was looked for is looked at again
-_SECOND_LOOK = 2.0  # what that may add to its odds
-_NEAREST_SLAB = 0.25
+_NEAREST_SLAB_M = 0.25
+_BEYOND_MAX_DISTANCE_M = 0.1  # A hand whose middle is in range reaches this much farther.
+_NEAREST_PLACE_M = 0.05
+_VOTER_STRIDE = 3
 
 
 class ForestSearch:
-    """The forest proposes, and the verifier disposes."""
+    """The forest finds places that may hold a hand, and the verifier scores and centres each one."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, tuning: SegmentationTuning) -> None:
         folder = model_folder(settings.model)
-        self._detector, self._verifier, self._settings = Detector.load(folder), Verifier(folder), settings
-        farthest = settings.max_distance + 0.1
-        count = math.ceil(math.log(farthest / max(settings.min_distance, _NEAREST_SLAB), SLAB_RATIO))
-        edges = (farthest / SLAB_RATIO ** np.arange(max(count, 1) + 1)).tolist()
-        self._slabs = [((far + near) / 2, (far - near) / 2) for far, near in pairwise(edges)]
+        self._detector = Detector.load(folder)
+        self._verifier = Verifier(folder)
+        self._settings = settings
+        self._tuning = tuning
+        self._slabs = _slabs(
+            max(settings.min_distance, _NEAREST_SLAB_M), settings.max_distance + _BEYOND_MAX_DISTANCE_M
+        )
 
     def is_likely(self, crop: Crop) -> bool:
-        """Whether it is worth a search of the whole frame when it is lost."""
-        return crop.odds >= DOUBTFUL
+        """Whether it is more probably a hand than clutter."""
+        return crop.log_odds >= self._tuning.likely_log_odds
 
     def follow(self, frame: DepthFrame, last: Crop, expected: Vector, seconds: float) -> Crop | None:
-        """The hand near `expected`, or None if there no longer is one."""
-        return self._crop_near(frame, expected, _KEPT, [])
+        """Returns the hand near `expected`, or None if there no longer is one."""
+        return self._crop_near(frame, expected, self._tuning.kept_log_odds, [])
 
     def detect(self, frame: DepthFrame, followed: list[Crop], most: int) -> list[Crop]:
-        """Up to `most` hands, other than those already `followed`; nearest first, since most clutter lies behind."""
-        depth_mm, camera = frame.whole(SLAB_PIXEL / self._slabs[0][0])
-        votes = np.hstack([slab_votes(self._detector, depth_mm, camera.intrinsics, *slab, 3) for slab in self._slabs])
+        """Returns up to `most` hands besides those `followed`. It starts at the nearest, as most clutter is behind."""
+        tuning = self._tuning
+        farthest_middle, _ = self._slabs[0]
+        depth_mm, camera = frame.whole(SLAB_PIXEL / farthest_middle)
+        votes = [slab_votes(self._detector, depth_mm, camera.intrinsics, *slab, _VOTER_STRIDE) for slab in self._slabs]
+        places = [
+            place
+            for place, vote_area in densest_places(np.hstack(votes), tuning.most_places)
+            if vote_area >= tuning.least_vote_area_cm2 and self._settings.in_workspace(*place)
+        ]
+        best_so_far = max((crop.log_odds for crop in followed), default=-math.inf)
+        least_log_odds = min(max(best_so_far, tuning.found_log_odds), tuning.found_beside_log_odds)
         found: list[Crop] = []
-        least = min(max([_FOUND, *(crop.odds for crop in followed)]), _FOUND_BESIDE)
-        for place, density in sorted(densest_places(votes, _MOST_PLACES), key=lambda mode: mode[0][2]):
-            if density >= _FAINTEST and len(found) < most and self._settings.in_workspace(*place):
-                found += filter(None, [self._crop_near(frame, place, least, followed + found)])
+        for place in sorted(places, key=lambda place: place[2]):
+            crop = self._crop_near(frame, place, least_log_odds, followed + found)
+            if crop:
+                found.append(crop)
+            if len(found) == most:
+                break
         return found
 
-    def _crop_near(self, frame: DepthFrame, place: Vector, least_odds: float, others: list[Crop]) -> Crop | None:
+    def _crop_near(self, frame: DepthFrame, place: Vector, least_log_odds: float, others: list[Crop]) -> Crop | None:
         for _ in range(2):
-            if place[2] < 0.05 or any(same_place(place, other.center) for other in others):
+            if place[2] < _NEAREST_PLACE_M or is_taken(place, others):
                 return None
-            center, odds = self._verifier.look(frame, place)
-            if odds < least_odds - _SECOND_LOOK or math.dist(center, place) < _OFF_CENTRE:
+            center, log_odds = self._verifier.look(frame, place)
+            is_hopeless = log_odds + self._tuning.second_look_log_odds < least_log_odds
+            if is_hopeless or math.dist(center, place) < self._tuning.off_centre_m:
                 break
             place = center
-        if odds < least_odds or any(same_place(center, other.center) for other in others):
+        if log_odds < least_log_odds or is_taken(center, others):
             return None
-        crop = crop_at(frame, center, odds)
+        crop = crop_at(frame, center, log_odds)
         return crop if crop.area >= LEAST_AREA else None
+
+
+def _slabs(nearest: float, farthest: float) -> list[tuple[float, float]]:
+    """Returns the middle and the half thickness of each slab of depth, in metres and farthest first."""
+    count = max(math.ceil(math.log(farthest / nearest, SLAB_RATIO)), 1)
+    edges = (farthest / SLAB_RATIO ** np.arange(count + 1)).tolist()
+    return [((far + near) / 2, (far - near) / 2) for far, near in pairwise(edges)]

@@ -53,6 +53,23 @@ class DepthFrame:
 
         return self._window(span(y, camera.fy, camera.cy, camera.height), span(x, camera.fx, camera.cx, camera.width))
 
+    def near_border(self, window: Camera, share: float) -> Array:
+        """Marks, as uint8, the pixels of a window that are within `share` of the image's width from its border."""
+        step = round(self.camera.fx / window.fx)
+        rows = round(self.camera.cy - window.cy * step) + step * np.arange(window.height)[:, None]
+        columns = round(self.camera.cx - window.cx * step) + step * np.arange(window.width)
+        if self._lens:  # Its border is a curve in the undistorted image, and straight in the recorded one.
+            unseen = ~self._lens.seen[rows, columns]
+            recorded_rows = np.where(unseen, 0, self._lens.rows[rows, columns])
+            columns = self._lens.columns[rows, columns]
+            rows = recorded_rows
+        height, width = self._depth.shape
+        margin = max(share * width, step)
+        is_near: Array = (
+            (rows < margin) | (rows >= height - margin) | ((columns < margin) | (columns >= width - margin))
+        )
+        return is_near.view(np.uint8)
+
     def _step(self, spacing: float) -> int:
         return max(1, round(spacing * max(self.camera.fx, self.camera.fy)))
 

@@ -13,36 +13,44 @@ from hand_tracker.segmentation.crop import LEAST_AREA, Crop, crop_at
 from hand_tracker.segmentation.frame import DepthFrame
 from hand_tracker.segmentation.verifier import Verifier
 
-_SEARCH_SPACING = 0.0085  # radians between the pixels searched in a whole frame
-_FOLLOW_SPACING = 0.007  # metres between pixels
-_SEED_REACH, _SEED_SPACING = 0.27, 0.2
+_SEARCH_SPACING_RAD = 0.0085  # Between the pixels searched in a whole frame.
+_FOLLOW_SPACING_M = 0.007  # Between the pixels searched in a cuboid.
+_SEED_REACH_M = 0.27  # How far a surface grows from its seed.
+_SEED_SPACING_M = 0.2  # Between seeds on one surface.
 _MOST_SEEDS = 40
-_APART = 0.12  # an end nearer than this to another is the same limb's
+_SAME_LIMB_M = 0.12  # Two ends that are nearer than this belong to one limb.
+_NEAREST_CUBOID_M = 0.05
 
 # What a hand and its wrist can measure, seen from any side.
-_AREAS = (LEAST_AREA, 0.032)
-_WIDEST_ROOT = 0.05
-_WIDEST_DISC = 0.068  # radius of the largest circle inside the outline; a head's is over 0.07
-_SLACK_WHEN_FOLLOWED = 1.4
-_LEAST_ODDS = -1.0
+_LARGEST_AREA_M2 = 0.032
+_WIDEST_ROOT_M = 0.05
+_WIDEST_DISC_M = 0.068  # The radius of the largest circle inside the outline. A head's is over 0.07.
+_SLACK_WHEN_FOLLOWED = 1.4  # Those limits are wider by this factor for a region that was there in the last frame.
+_LEAST_LOG_ODDS = -1.0  # The verifier's, where it has a veto.
 
-# The paper's cuboid margins at 30 Hz. Its 10 pixels are those of a Kinect, so an angle.
-_MARGIN_ANGLE, _MARGIN_DEPTH, _LEAST_MARGIN, _MOST_MARGIN = 10 / 525, 0.05, 0.035, 0.25
+# The cuboid's margins. The first two are the paper's, at 30 Hz. Its 10 pixels are those of a Kinect, so an angle.
+_MARGIN_RAD = 10 / 525
+_MARGIN_DEPTH_M = 0.05
+_LEAST_MARGIN_M = 0.035
+_LARGEST_MARGIN_M = 0.25
 
 
 def limb_end_in(frame: DepthFrame, cuboid: Volume) -> tuple[Vector, float] | None:
-    """`limb_end` of the largest surface in a cuboid, if there is one."""
-    depth_mm, camera = frame.around(cuboid.center, 1.4 * max(cuboid.half_sides[:2]), _FOLLOW_SPACING)
+    """Returns the `limb_end` of the largest surface in a cuboid, if there is one."""
+    depth_mm, camera = frame.around(cuboid.center, 1.4 * max(cuboid.half_sides[:2]), _FOLLOW_SPACING_M)
     blob, _ = largest_blob(depth_mm, camera.intrinsics, cuboid)
     return limb_end(blob) if len(blob.pixels) else None
 
 
 def cuboid_around(points: Array, seconds: float) -> Volume:
-    """Where a hand that covered `points` can be after `seconds`."""
+    """Returns where a hand that covered `points` can be after `seconds`."""
     low, high = _bounds(points)
-    sideways = max(_MARGIN_ANGLE * low[2], _LEAST_MARGIN)
-    margins = np.minimum(np.array([sideways, sideways, _MARGIN_DEPTH]) * max(1.0, 30 * seconds), _MOST_MARGIN)
-    return Volume(tuple(((low + high) / 2).tolist()), tuple(((high - low) / 2 + margins).tolist()), math.inf)
+    sideways = max(_MARGIN_RAD * low[2], _LEAST_MARGIN_M)
+    frames_at_30_hz = max(1.0, 30 * seconds)
+    margins = np.minimum(np.array([sideways, sideways, _MARGIN_DEPTH_M]) * frames_at_30_hz, _LARGEST_MARGIN_M)
+    center = (low + high) / 2
+    half_sides = (high - low) / 2 + margins
+    return Volume(tuple(center.tolist()), tuple(half_sides.tolist()), math.inf)
 
 
 class NearestSearch:
@@ -52,74 +60,87 @@ class NearestSearch:
         self._verifier = verifier
 
     def is_likely(self, crop: Crop) -> bool:
-        """This search cannot tell."""
+        """This search has no score, so all that it finds counts as likely."""
         return True
 
     def follow(self, frame: DepthFrame, last: Crop, expected: Vector, seconds: float) -> Crop | None:
-        """The same limb end `seconds` later, or None once it has gone or no longer has the size of a hand."""
+        """Returns the same limb end `seconds` later, or None once it has gone or no longer has the size of a hand."""
         cuboid = cuboid_around(last.points, seconds)
-        moved = tuple(c + e - was for c, e, was in zip(cuboid.center, expected, last.center, strict=True))
-        found = limb_end_in(frame, cuboid._replace(center=moved)) if moved[2] > 0.05 else None  # type: ignore[arg-type]
-        if found is None or found[1] > _WIDEST_ROOT * _SLACK_WHEN_FOLLOWED:
+        x, y, z = (np.add(cuboid.center, expected) - last.center).tolist()
+        if z <= _NEAREST_CUBOID_M:
             return None
-        crop = crop_at(frame, found[0])
-        return crop if _hand_sized(crop, _SLACK_WHEN_FOLLOWED) and self._verified(frame, crop) else None
+        found = limb_end_in(frame, cuboid._replace(center=(x, y, z)))
+        if found is None:
+            return None
+        center, root_spread = found
+        if root_spread > _WIDEST_ROOT_M * _SLACK_WHEN_FOLLOWED:
+            return None
+        crop = crop_at(frame, center)
+        return crop if _is_hand_sized(crop, _SLACK_WHEN_FOLLOWED) and self._is_verified(frame, crop) else None
 
     def detect(self, frame: DepthFrame, followed: list[Crop], most: int) -> list[Crop]:
-        """Up to `most` hand-sized limb ends, nearest first, other than those already `followed`."""
-        depth_mm, camera = frame.whole(_SEARCH_SPACING)
-        flat = depth_mm.ravel()
-        seeds = np.argsort(flat, kind="stable")[flat.size - np.count_nonzero(flat) :]
+        """Returns up to `most` hand-sized limb ends besides those `followed`, nearest first."""
+        depth_mm, camera = frame.whole(_SEARCH_SPACING_RAD)
+        nearest_first = np.argsort(depth_mm.ravel(), kind="stable")
+        seeds = nearest_first[depth_mm.size - np.count_nonzero(depth_mm) :]
         found: list[Crop] = []
         for center in _limb_ends(depth_mm, camera.intrinsics, seeds):
-            if len(found) < most and all(math.dist(center, crop.center) > _APART for crop in followed + found):
+            if len(found) < most and all(math.dist(center, crop.center) > _SAME_LIMB_M for crop in followed + found):
                 crop = crop_at(frame, center)
-                if _hand_sized(crop, 1.0) and self._verified(frame, crop):
+                if _is_hand_sized(crop, 1.0) and self._is_verified(frame, crop):
                     found.append(crop)
         return found
 
-    def _verified(self, frame: DepthFrame, crop: Crop) -> bool:
+    def _is_verified(self, frame: DepthFrame, crop: Crop) -> bool:
         if self._verifier is None:
             return True
-        center, odds = self._verifier.look(frame, crop.center)
-        return odds > _LEAST_ODDS or self._verifier.look(frame, center)[1] > _LEAST_ODDS
+        center, log_odds = self._verifier.look(frame, crop.center)
+        if log_odds <= _LEAST_LOG_ODDS:
+            _, log_odds = self._verifier.look(frame, center)
+        return log_odds > _LEAST_LOG_ODDS
 
 
-def _hand_sized(crop: Crop, slack: float) -> bool:
-    if not _AREAS[0] / slack <= crop.area <= _AREAS[1] * slack:
+def _is_hand_sized(crop: Crop, slack: float) -> bool:
+    if not LEAST_AREA / slack <= crop.area <= _LARGEST_AREA_M2 * slack:
         return False
+    half_size_mask = (crop.depth_mm[::2, ::2] > 0).view(np.uint8)
     # Scattered holes must not make a head look thin.
-    solid = cv2.morphologyEx((crop.depth_mm[::2, ::2] > 0).view(np.uint8), cv2.MORPH_CLOSE, np.ones((2, 2), np.uint8))
+    solid = cv2.morphologyEx(half_size_mask, cv2.MORPH_CLOSE, np.ones((2, 2), np.uint8))
     disc_pixels = 2 * float(cv2.distanceTransform(solid, cv2.DIST_L2, 3).max())
-    return disc_pixels * crop.center[2] / crop.camera.fx <= _WIDEST_DISC * math.sqrt(slack)
+    return disc_pixels * crop.center[2] / crop.camera.fx <= _WIDEST_DISC_M * math.sqrt(slack)
 
 
 @kernel
 def _bounds(points: Array) -> tuple[Array, Array]:
-    low, high = points[0].copy(), points[0].copy()
+    """Returns the lowest and the highest corner (3,) of the box around points (n, 3)."""
+    low = points[0].copy()
+    high = points[0].copy()
     for i in range(len(points)):
-        for k in range(3):
-            low[k], high[k] = min(low[k], points[i, k]), max(high[k], points[i, k])
+        for axis in range(3):
+            low[axis] = min(low[axis], points[i, axis])
+            high[axis] = max(high[axis], points[i, axis])
     return low, high
 
 
 @kernel
 def _limb_ends(depth_mm: Array, intrinsics: Intrinsics, seeds: Array) -> list[Vector]:
-    """Grow a surface from each of `seeds` that no earlier one came near, and keep the ends of narrow limbs."""
-    visited, taken = np.zeros(depth_mm.size, np.bool_), np.zeros(depth_mm.size, np.bool_)
-    ends, tries = [], 0
+    """Grows a surface from each of `seeds` that no earlier one came near, and keeps the ends of narrow limbs."""
+    visited = np.zeros(depth_mm.size, np.bool_)
+    taken = np.zeros(depth_mm.size, np.bool_)
+    ends = []
+    tries = 0
     for seed in seeds:
         if visited[seed]:
             continue
         row, column = divmod(seed, depth_mm.shape[1])
         start = unproject(intrinsics, column, row, depth_mm[row, column] * 0.001)
-        blob = flood(depth_mm, intrinsics, seed, sphere(start, _SEED_REACH), taken)
+        blob = flood(depth_mm, intrinsics, seed, sphere(start, _SEED_REACH_M), taken)
         for i, pixel in enumerate(blob.pixels):
             taken[pixel] = False
-            visited[pixel] |= squared_distance(blob.points[i], start) < _SEED_SPACING**2
-        if blob.area >= _AREAS[0]:
+            visited[pixel] |= squared_distance(blob.points[i], start) < _SEED_SPACING_M**2
+        if blob.area >= LEAST_AREA:
             center, root_spread = limb_end(blob)
-            if root_spread <= _WIDEST_ROOT:
+            if root_spread <= _WIDEST_ROOT_M:
                 ends.append(center)
             tries += 1
             if tries == _MOST_SEEDS:

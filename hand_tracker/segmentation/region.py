@@ -1,12 +1,11 @@
 """What segmentation hands on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+import numpy as np
 
 from hand_tracker._util.arrays import Array
 from hand_tracker.camera import Camera
-
-DOUBTFUL = 1.5
-"""Below these `odds`, far more regions are clutter than hands."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,19 +13,14 @@ class Region:
     """A small depth crop of something that may be a hand."""
 
     id: int
-    """Stays the same while the region is followed."""
-    reset_count: int
-    """Changes when later stages must forget what they know."""
+    """A hint that this is the same thing as in the last frame. One that is out of sight for a frame gets a new id."""
     depth_mm: Array
     """(camera.height, camera.width) uint16, C-contiguous; 0 outside the region."""
     camera: Camera
     """The crop's own pinhole intrinsics, without distortion."""
     center: Array
     """(3,) float64 metres: the middle of the region's surface."""
-    odds: float = 0.0
-    """The log odds that it is a hand, by a search that can tell."""
-
-    @property
-    def key(self) -> tuple[int, int]:
-        """What later stages remember it by."""
-        return self.reset_count, self.id
+    log_odds: float = 0.0
+    """That it is a hand; 0 from a search that cannot tell."""
+    blocked: Array = field(default_factory=lambda: np.empty((0, 0), np.uint8))
+    """Like `depth_mm`, as uint8: 1 at the image's border and at whatever stands in front. Empty if there is neither."""

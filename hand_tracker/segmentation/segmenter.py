@@ -1,81 +1,56 @@
-"""The segmentation stage: which regions exist, and their ids."""
+"""The segmentation stage: where hands may be."""
 
 import itertools
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
 from hand_tracker._util.arrays import Array
-from hand_tracker._util.clock import GRACE, FrameClock
-from hand_tracker._util.geometry import Vector, apply
+from hand_tracker._util.clock import FrameTime
+from hand_tracker._util.geometry import apply
 from hand_tracker.camera import Camera
 from hand_tracker.frame import ColorView
 from hand_tracker.models.archive import model_folder
-from hand_tracker.segmentation.crop import REGION_RADIUS, Crop, crop_at, same_place
+from hand_tracker.segmentation.crop import REGION_RADIUS, Crop, crop_at, is_taken
 from hand_tracker.segmentation.forest_search import ForestSearch
 from hand_tracker.segmentation.frame import DepthFrame
 from hand_tracker.segmentation.nearest_search import NearestSearch
+from hand_tracker.segmentation.occlusion import blocked_pixels
 from hand_tracker.segmentation.region import Region
 from hand_tracker.segmentation.skin import load_skin_model
+from hand_tracker.segmentation.tuning import SegmentationTuning
 from hand_tracker.segmentation.verifier import Verifier
 from hand_tracker.settings import Settings
 
-_SPARE_REGIONS = 1  # beyond max_hands, since a cup or an elbow may outrank a hand
-_DETECTION_PERIODS = (0.06, 0.29)  # seconds between whole-frame searches while doubtful or likely regions are followed
-_ONCE_LIKELY, _FADING = 2.5, 1.5  # log odds
-_ALERT_SECONDS = 1.0  # after giving up a likely region, for which the search stays as keen as with none
-_SKIN_FAVOUR = 0.15  # metres: how much nearer a region counts for being all skin
-_ODDS_FAVOUR = 0.2  # and for each unit of its log odds
-_FASTEST = 1.5  # metres a second by which a hand may stray from where it is expected
-_MOMENTUM = 0.6  # how much of its last velocity a region is expected to keep
+TUNING = SegmentationTuning()
+
+_SKIN_SAMPLES = 64
 
 
-@dataclass
+@dataclass(frozen=True, eq=False)
 class _Followed:
+    """A region in one frame."""
+
+    id: int
     crop: Crop
-    place: Array
-    velocity: Array = field(default_factory=lambda: np.zeros(3))
-    unseen: float = 0.0
-    """Seconds since `crop`."""
-    best_odds: float = -math.inf
-
-    @property
-    def expected(self) -> Vector:
-        x, y, z = (self.place + _MOMENTUM * self.velocity * self.unseen).tolist()
-        return x, y, z
-
-    def could_be(self, crop: Crop) -> bool:
-        return math.dist(crop.center, self.expected) < min(0.06 + _FASTEST * self.unseen, 2 * REGION_RADIUS)
-
-    def unlikeness(self, crop: Crop) -> float:
-        """In metres."""
-        return math.dist(crop.center, self.expected) + 0.05 * abs(crop.odds - self.crop.odds)
-
-    def seen(self, crop: Crop) -> None:
-        place, self.best_odds = np.array(crop.center), max(self.best_odds, self.crop.odds)
-        self.crop, self.place, self.velocity, self.unseen = crop, place, (place - self.place) / self.unseen, 0.0
-
-
-def _search_for(settings: Settings) -> ForestSearch | NearestSearch:
-    if settings.method == "unified":
-        return ForestSearch(settings)
-    # GHand takes a segmented hand for granted, and its forests would take the back of a chair for one.
-    return NearestSearch(Verifier(model_folder(settings.model)) if settings.method == "ghand" else None)
+    velocity: Array
+    """(3,) metres a second, without the camera's own motion."""
+    has_been_likely: bool
 
 
 class Segmenter:
-    """Finds what may be hands and follows them. Later stages judge which of them are."""
+    """Finds what may be hands, and follows each from one frame to the next. Later stages judge which of them are."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._search = _search_for(settings)
         self._skin = load_skin_model(settings.skin_model)
-        self._clock = FrameClock()
         self._ids = itertools.count(1)
-        self._followed: dict[int, _Followed] = {}
-        self._reset_count = 0
-        self._since_detection, self._since_loss = 0.0, math.inf
+        self._followed: list[_Followed] = []
+        self._time: FrameTime | None = None
+        self._searched_at = -math.inf
+        self._lost_at = -math.inf
         self.can_use_color = False
         """Whether colour could change the last frame's result."""
         self._compile()
@@ -84,117 +59,120 @@ class Segmenter:
         self,
         depth: Array,
         camera: Camera,
-        stamp: float,
+        time: FrameTime,
         color: Array | ColorView | None = None,
         camera_motion: Array | None = None,
     ) -> list[Region]:
-        """This frame's regions, likeliest first. `camera_motion` (4, 4) takes the last frame's points to this one's."""
+        """Returns the frame's regions, likeliest first. `camera_motion` (4, 4) takes the last frame's points here."""
         settings = self._settings
-        farthest = settings.max_distance + 4 * REGION_RADIUS
+        farthest = settings.max_distance + 4 * REGION_RADIUS  # The search also looks at a hand's surroundings.
         frame = DepthFrame(depth, camera, settings.min_distance, farthest, settings.depth_unit)
         view = color if color is None or isinstance(color, ColorView) else ColorView(color, camera)
-        seconds = self._clock.step(stamp)
+        seconds = time.since(self._time)
+        self._time = time
         if seconds is None:
-            self._followed, self._reset_count, seconds = {}, self._reset_count + 1, 0.0
-            self._since_loss = math.inf
-        self._since_detection, self._since_loss = self._since_detection + seconds, self._since_loss + seconds
-        for followed in self._followed.values():
-            followed.unseen += seconds
-            if camera_motion is not None:
-                followed.place = apply(camera_motion, followed.place)
-                followed.velocity = camera_motion[:3, :3] @ followed.velocity
+            self._followed = []
+            self._lost_at = -math.inf
+            seconds = 0.0
 
-        crops = self._find(frame)
-        ranked = [region_id for region_id, crop in crops.items() if self._settings.in_workspace(*crop.center)]
-        self.can_use_color = len(ranked) > settings.hand_limit
-        if len(ranked) > 1:
-            skin = view if self.can_use_color else None
-            ranked.sort(key=lambda region_id: self._rank(crops[region_id], skin))
-        del ranked[self._settings.hand_limit + _SPARE_REGIONS :]
-        self._remember(crops, ranked)
-        return [self._region(region_id, crops[region_id]) for region_id in ranked]
+        regions = self._follow(frame, seconds, camera_motion)
+        likely_ids = {region.id for region in regions if self._search.is_likely(region.crop)}
+        weakened_ids = {last.id for last in self._followed if self._search.is_likely(last.crop)} - likely_ids
+        if weakened_ids:
+            self._lost_at = time.seconds
+        is_keen = not likely_ids or time.seconds - self._lost_at < TUNING.keen_after_loss_s
+        period = TUNING.keen_search_s if is_keen else TUNING.idle_search_s
+        if weakened_ids or not regions or time.seconds - self._searched_at >= period:
+            self._searched_at = time.seconds
+            regions = self._with_newcomers(frame, regions, weakened_ids)
+        elif not is_keen:
+            # Beside a likely hand, what has never looked like one is not worth a look in every frame.
+            regions = [region for region in regions if region.has_been_likely or region.crop.log_odds >= 0]
 
-    def reset(self) -> None:
-        """The next frame starts afresh, here and in the later stages."""
-        self._clock = FrameClock()
+        self._followed = self._best(regions, view)
+        return [_as_region(frame, region) for region in self._followed]
 
-    def _region(self, region_id: int, crop: Crop) -> Region:
-        return Region(region_id, self._reset_count, crop.depth_mm, crop.camera, np.array(crop.center), crop.odds)
-
-    def _find(self, frame: DepthFrame) -> dict[int, Crop]:
-        """A region that has suddenly faded may be the arm of a hand that has moved on, so the search comes first."""
-        crops, is_likely = self._follow(frame), self._search.is_likely
-        if any(last.best_odds > _ONCE_LIKELY and i not in crops for i, last in self._followed.items()):
-            self._since_loss = 0.0
-        if any(map(is_likely, crops.values())) and self._since_loss > _ALERT_SECONDS:
-            self._let_clutter_go(crops)
-        faded = {i: crops.pop(i) for i in list(crops) if self._has_faded(self._followed[i].crop, crops[i])}
-        if self._detection_due(crops):
-            self._detect(frame, crops)
-        for region_id, crop in faded.items():
-            if region_id not in crops and not any(same_place(crop.center, other.center) for other in crops.values()):
-                crops[region_id] = crop
-        return crops
-
-    def _has_faded(self, last: Crop, crop: Crop) -> bool:
-        return self._search.is_likely(last) and not self._search.is_likely(crop) and crop.odds < last.odds - _FADING
-
-    def _let_clutter_go(self, crops: dict[int, Crop]) -> None:
-        """Beside a likely hand, an unlikely region that has never been better is not worth following."""
-        for region_id, crop in list(crops.items()):
-            last = self._followed[region_id]
-            if crop.odds < 0 and max(last.best_odds, last.crop.odds) < _ONCE_LIKELY:
-                del crops[region_id], self._followed[region_id]
-
-    def _follow(self, frame: DepthFrame) -> dict[int, Crop]:
-        """Where two regions claim one hand, it goes to the one that expected it there."""
+    def _follow(self, frame: DepthFrame, seconds: float, camera_motion: Array | None) -> list[_Followed]:
+        """Looks for each of the last frame's regions. If two find one hand, it goes to the one that expected it."""
         claims = []
-        for region_id, last in self._followed.items():
-            if crop := self._search.follow(frame, last.crop, last.expected, last.unseen):
-                claims.append((math.dist(crop.center, last.expected) + last.unseen, region_id, crop))
-        crops: dict[int, Crop] = {}
-        for _, region_id, crop in sorted(claims):
-            if not any(same_place(crop.center, other.center) for other in crops.values()):
-                crops[region_id] = crop
-        return crops
+        for last in self._followed:
+            place = np.array(last.crop.center)
+            velocity = last.velocity
+            if camera_motion is not None:
+                place = apply(camera_motion, place)
+                velocity = camera_motion[:3, :3] @ velocity
+            x, y, z = (place + TUNING.velocity_share * velocity * seconds).tolist()
+            crop = self._search.follow(frame, last.crop, (x, y, z), seconds)
+            if crop:
+                has_been_likely = last.has_been_likely or self._search.is_likely(crop)
+                region = _Followed(last.id, crop, (crop.center - place) / seconds, has_been_likely)
+                claims.append((math.dist(crop.center, (x, y, z)), region))
+        regions: list[_Followed] = []
+        for _, region in sorted(claims, key=lambda claim: claim[0]):
+            if not is_taken(region.crop.center, [other.crop for other in regions]):
+                regions.append(region)
+        return regions
 
-    def _detection_due(self, crops: dict[int, Crop]) -> bool:
-        likely = any(
-            self._search.is_likely(crop) or (crop.odds > 0 and self._followed[i].best_odds > _ONCE_LIKELY)
-            for i, crop in crops.items()
-        )
-        lost = (last for i, last in self._followed.items() if i not in crops)
-        if not crops or any(self._search.is_likely(last.crop) or not likely for last in lost):
-            return True
-        return self._since_detection >= _DETECTION_PERIODS[likely and self._since_loss > _ALERT_SECONDS]
+    def _with_newcomers(self, frame: DepthFrame, regions: list[_Followed], weakened_ids: set[int]) -> list[_Followed]:
+        """Searches the whole frame. A weakened region may be the arm of a hand that moved on, so it gives way."""
+        steady = [region for region in regions if region.id not in weakened_ids]
+        most = self._settings.hand_limit + TUNING.spare_regions
+        found = self._search.detect(frame, [region.crop for region in steady], most)
+        weakened = [
+            region for region in regions if region.id in weakened_ids and not is_taken(region.crop.center, found)
+        ]
+        regions = steady + weakened
+        for crop in found:
+            regions.append(self._newcomer(crop, {region.id for region in regions}))
+        return regions
 
-    def _detect(self, frame: DepthFrame, crops: dict[int, Crop]) -> None:
-        """Add to `crops`. One found where a region was lost takes over its id."""
-        self._since_detection = 0.0
-        found = self._search.detect(frame, list(crops.values()), self._settings.hand_limit + _SPARE_REGIONS)
-        for crop in sorted(found, key=lambda crop: -crop.odds):
-            lost = {i: last for i, last in self._followed.items() if i not in crops and last.could_be(crop)}
-            heir = min(lost, key=lambda i: lost[i].unlikeness(crop), default=0)
-            crops[heir or next(self._ids)] = crop
+    def _newcomer(self, crop: Crop, ids_in_use: set[int]) -> _Followed:
+        """A crop in the place of one of the last frame's takes its id, so that the pose stage keeps its alignment."""
+        is_likely = self._search.is_likely(crop)
+        for last in self._followed:
+            if last.id not in ids_in_use and is_taken(last.crop.center, [crop]):
+                return _Followed(last.id, crop, np.zeros(3), is_likely or last.has_been_likely)
+        return _Followed(next(self._ids), crop, np.zeros(3), is_likely)
+
+    def _best(self, regions: list[_Followed], color: ColorView | None) -> list[_Followed]:
+        """Ranks the regions. One that has been likely may be a tracked hand, so better ones do not push it out."""
+        inside = [region for region in regions if self._settings.in_workspace(*region.crop.center)]
+        self.can_use_color = len(inside) > self._settings.hand_limit
+        if len(inside) > 1:
+            inside.sort(key=lambda region: self._rank(region.crop, color if self.can_use_color else None))
+        room = self._settings.hand_limit + TUNING.spare_regions
+        protected_ids = {last.id for last in self._followed if last.has_been_likely}
+        kept = [region for rank, region in enumerate(inside) if rank < room or region.id in protected_ids]
+        return kept[: TUNING.most_regions]
 
     def _rank(self, crop: Crop, color: ColorView | None) -> float:
-        skin = 0.0
-        if color and len(seen := color.at(crop.points[:: len(crop.points) // 64 + 1])):
-            skin = float(self._skin.probability(seen).mean())
-        return crop.center[2] - _ODDS_FAVOUR * crop.odds - _SKIN_FAVOUR * skin
-
-    def _remember(self, crops: dict[int, Crop], kept: list[int]) -> None:
-        hidden = {i: last for i, last in self._followed.items() if i not in crops and last.unseen <= GRACE}
-        for region_id in kept:
-            if region_id in self._followed:
-                self._followed[region_id].seen(crops[region_id])
-        self._followed = hidden | {
-            i: self._followed.get(i) or _Followed(crops[i], np.array(crops[i].center)) for i in kept
-        }
+        """Returns the region's depth in metres, less what speaks for its being a hand. Lower is better."""
+        rank = crop.center[2] - TUNING.log_odds_rank_m * crop.log_odds
+        if color:
+            colors = color.at(crop.points[:: len(crop.points) // _SKIN_SAMPLES + 1])
+            if len(colors):
+                rank -= TUNING.skin_rank_m * float(self._skin.probability(colors).mean())
+        return rank
 
     def _compile(self) -> None:
-        """Run every kernel once, so that the first real frame is not late."""
+        """Runs every kernel once, so that the first real frame is not late."""
         frame = DepthFrame(np.pad(np.full((12, 12), 500, np.uint16), 10), Camera(32, 32, 75.0, 75.0, 16.0, 16.0))
         crop = crop_at(frame, (0.0, 0.0, 0.5))
         self._search.detect(frame, [], 1)
         self._search.follow(frame, crop, crop.center, 0.0)
+        _as_region(frame, _Followed(0, crop, np.zeros(3), False))
+
+
+def _search_for(settings: Settings) -> ForestSearch | NearestSearch:
+    if settings.method == "unified":
+        return ForestSearch(settings, TUNING)
+    if settings.method == "ghand":
+        # GHand takes a segmented hand for granted, and its forests would take the back of a chair for one.
+        return NearestSearch(Verifier(model_folder(settings.model)))
+    return NearestSearch()
+
+
+def _as_region(frame: DepthFrame, followed: _Followed) -> Region:
+    crop = followed.crop
+    blocked = blocked_pixels(frame, crop.window_mm, crop.depth_mm, crop.camera, crop.center[2])
+    return Region(followed.id, crop.depth_mm, crop.camera, np.array(crop.center), crop.log_odds, blocked)

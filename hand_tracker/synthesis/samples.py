@@ -86,4 +86,4 @@ def _segment(rng: np.random.Generator, depth: Array, camera: Camera, around: Arr
     else:
         return None
     crop = crop_at(frame, tuple(center.tolist()))
-    return Region(0, 0, crop.depth_mm, crop.camera, center) if crop.area > _LEAST_AREA else None
+    return Region(0, crop.depth_mm, crop.camera, center) if crop.area > _LEAST_AREA else None

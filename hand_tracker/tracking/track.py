@@ -1,99 +1,194 @@
-"""What is known over time about one region."""
+"""All that is known over time about one thing that may be a hand."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from enum import IntEnum
 
 import numpy as np
 
 from hand_tracker._util.arrays import Array
+from hand_tracker._util.geometry import apply, quaternion_of
 from hand_tracker.anatomy.palm import palm_frame
 from hand_tracker.gestures.reader import GestureReader
 from hand_tracker.gestures.templates import Template
-from hand_tracker.hand import Hand, Side
-from hand_tracker.pose.proposals import Proposals
+from hand_tracker.hand import Gesture, Hand, Side
+from hand_tracker.pose.proposals import Hypothesis, Proposals, probability
+from hand_tracker.tracking.belief import SideBelief
+from hand_tracker.tracking.cut_off import cut_off_joints, with_held_digits, without_new_gestures
 from hand_tracker.tracking.fit.solver import FittedSolver
 from hand_tracker.tracking.mrf.solver import ModeChooser
 from hand_tracker.tracking.single_frame import SingleFrameSolver
 from hand_tracker.tracking.skeleton import Solver
-from hand_tracker.tracking.velocity import PalmVelocity
+from hand_tracker.tracking.tuning import TUNING
+from hand_tracker.tracking.velocity import updated_twist
 from hand_tracker.tracking.visibility import visible_joints
 
-_CONFIDENCE_SECONDS, _SIDE_SECONDS = 0.06, 1.0
-_SIDE_HYSTERESIS = 0.25
-_HIDDEN_CONFIDENCE = 0.75  # times a hidden joint's
+SOLVERS: dict[str, Callable[[], Solver]] = {"unified": FittedSolver, "paper": ModeChooser, "ghand": SingleFrameSolver}
 
 
-def _solver_for(proposals: Proposals) -> Solver:
-    """The proposals say which method made them, so the nodes cannot disagree about it."""
-    if not len(proposals.candidates):
-        return ModeChooser()
-    return FittedSolver() if proposals.scores.size else SingleFrameSolver()
+class Status(IntEnum):
+    """In order of their claim to a region, and to one of the `max_hands` places."""
+
+    CONFIRMED = 0
+    """Its hand was published in the last frame."""
+    LOST = 1
+    """Its hand was published a moment ago, and may come back."""
+    TENTATIVE = 2
+    """It has no id."""
 
 
 class Track:
-    """Confidence, side and joints. It has a hand id from when it is first reported."""
+    """Owns a hand's id, side, confidence, shape and last pose. Times are `FrameTime.seconds`."""
 
-    def __init__(self, templates: Mapping[str, Template]) -> None:
-        self._templates = templates
+    def __init__(self, proposals: Proposals, now: float, templates: Mapping[str, Template]) -> None:
+        self.status = Status.TENTATIVE
         self.hand_id = 0
-        self.reported: Hand | None = None
-        self.confidence = 0.0
-        self.unseen = self.unreported = 0.0
-        """Seconds since the last proposals, and since it was last reported."""
-        self._side: Side | None = None
-        self._rightness = self._side_weight = 0.0
+        self.region_id = proposals.region.id
+        self.center = proposals.region.center
+        """Of its region when it was last published; or last seen, while it is tentative."""
+        self.anchored_at = now
+        """The time of `center`."""
+        self.hand_log_odds: float | None = None
+        self.is_bystander = False
+        """Whether it was refused a place while the published hands were elsewhere."""
+        self._published_region_id = 0
+        self._seen_at = now
+        self._side = SideBelief()
+        self._templates = templates
         self._solver: Solver | None = None
-        self._velocity, self._gestures = PalmVelocity(), GestureReader(templates)
+        self._gestures = GestureReader(templates)
+        self._last: Hand | None = None
+        """As last published, but in the frame of the camera as it is now."""
+        self._last_quaternion: list[float] | None = None
 
-    def weigh(self, options: list[Proposals]) -> Proposals:
-        """Take in one frame's evidence, and return its proposals for the side that this hand is."""
-        seconds, self.unseen = self.unseen, 0.0
-        latest = max(option.confidence for option in options)
-        memory = math.exp(-seconds / _CONFIDENCE_SECONDS) if self._side else 0.0
-        self.confidence = latest + (self.confidence - latest) * memory
+    @property
+    def side(self) -> Side | None:
+        return self._side.side
 
-        memory = math.exp(-seconds / _SIDE_SECONDS)
-        evidence = options[0].side_evidence * (1 if options[0].side == "right" else -1)
-        self._rightness = self._rightness * memory + latest * math.tanh(evidence / 2)
-        self._side_weight = self._side_weight * memory + latest
-        side = self._side
-        if not side or abs(self._rightness) > _SIDE_HYSTERESIS * self._side_weight:
-            side = "right" if self._rightness >= 0 else "left"
-        chosen = next((option for option in options if option.side == side), options[0])
-        if chosen.side != self._side:
-            self._side, self.hand_id = chosen.side, 0  # it may be the other hand, so an id never changes sides
-            self.forget_pose()
-        return chosen
+    @property
+    def confidence(self) -> float:
+        return 0.0 if self.hand_log_odds is None else probability(self.hand_log_odds)
 
-    def forget_pose(self) -> None:
-        """The next frame starts from nothing."""
-        self._solver, self._velocity, self._gestures = None, PalmVelocity(), GestureReader(self._templates)
+    def needed_confidence(self, proposals: Proposals, min_confidence: float) -> float:
+        """Returns the confidence at which these proposals are published. It is lower for a hand in its own region."""
+        if self.status != Status.TENTATIVE and proposals.region.id == self._published_region_id:
+            return min_confidence * TUNING.keep_share
+        return min_confidence
 
-    def carry(self, camera_motion: Array) -> None:
-        """Move what is remembered into the frame of a camera that has moved."""
-        self._velocity.carry(camera_motion)
+    def observe(self, proposals: Proposals, hand_log_odds: float, now: float) -> None:
+        """Takes in the proposals that were assigned to it, and the running mean that they lead to."""
+        side_before = self.side
+        self._side = self._side.updated(proposals, now - self._seen_at)
+        if side_before not in (None, self.side):
+            self.give_up_id()  # It may be the other hand now, so an id never changes sides.
+        self.hand_log_odds = hand_log_odds
+        self.region_id = proposals.region.id
+        self._seen_at = now
+        if self.status == Status.TENTATIVE:
+            self.center = proposals.region.center
+            self.anchored_at = now
+
+    def move_camera(self, camera_motion: Array) -> None:
+        """Moves what it remembers into the frame of a camera that has moved."""
+        self.center = apply(camera_motion, self.center)
         if self._solver:
-            self._solver.carry(camera_motion)
+            self._solver.move_camera(camera_motion)
+        if self._last:
+            rotation = camera_motion[:3, :3]
+            self._last = replace(
+                self._last,
+                joints=apply(camera_motion, self._last.joints),
+                palm_to_camera=camera_motion @ self._last.palm_to_camera,
+                linear_velocity=rotation @ self._last.linear_velocity,
+                angular_velocity=rotation @ self._last.angular_velocity,
+            )
 
-    def hand(self, proposals: Proposals, new_id: int) -> Hand | None:
-        """This frame's hand, or None if the proposals do not make one."""
-        self._solver = self._solver or _solver_for(proposals)
-        skeleton = self._solver.update(proposals, self.unreported)
-        palm, region = palm_frame(skeleton.joints, proposals.side == "left"), proposals.region
+    def solve(self, proposals: Proposals, hand_id: int, now: float) -> Hand | None:
+        """Returns this frame's hand, or None if the proposals do not make one."""
+        hypothesis = self._own_hypothesis(proposals)
+        is_left = hypothesis.side == "left"
+        region = proposals.region
+        seconds = now - self.anchored_at
+        last = self._last if self.status == Status.CONFIRMED else None
+        self._solver = self._solver or SOLVERS[proposals.method]()
+        skeleton = self._solver.update(proposals, hypothesis, last.joints if last else None, seconds)
+        palm = palm_frame(skeleton.joints, is_left)
         if not np.isfinite(palm.sum() + skeleton.joints.sum()):
             return None
-        linear, angular = self._velocity.update(palm, self.unreported)
-        visible = visible_joints(skeleton.joints, region.depth_mm, region.camera.intrinsics)
+
+        cut_off = cut_off_joints(skeleton.joints, region)
+        twist = np.zeros((2, 3))
+        if last:
+            cut_off = cut_off | cut_off_joints(last.joints + last.linear_velocity * seconds, region)
+            if cut_off.any():
+                skeleton = with_held_digits(skeleton, palm, last, cut_off)
+            twist = np.array([last.linear_velocity, last.angular_velocity])
+            twist = updated_twist(twist, last.palm_to_camera, palm, seconds, TUNING.velocity_memory_s)
+        else:
+            self._gestures = GestureReader(self._templates)
+
+        visible = visible_joints(skeleton.joints, region.depth_mm, region.camera.intrinsics) & ~cut_off
+        joint_confidence = skeleton.joint_confidence * np.where(visible, 1, TUNING.hidden_confidence_share)
+        gesture = self._gestures.read(skeleton.joints, is_left)
+        if cut_off.any():
+            joint_confidence[cut_off] = np.minimum(joint_confidence[cut_off], TUNING.cut_off_confidence)
+            gesture = without_new_gestures(gesture, last.gesture if last else Gesture(), cut_off)
         return Hand(
-            id=self.hand_id or new_id,
-            side=proposals.side,
+            id=hand_id,
+            side=hypothesis.side,
             confidence=self.confidence * skeleton.support,
-            joints=skeleton.joints.copy(),
-            joint_confidence=skeleton.joint_confidence * np.where(visible, 1, _HIDDEN_CONFIDENCE),
+            joints=skeleton.joints,
+            joint_confidence=joint_confidence,
             joint_visible=visible,
-            palm_to_camera=palm.copy(),
-            linear_velocity=linear,
-            angular_velocity=angular,
+            palm_to_camera=palm,
+            linear_velocity=twist[0],
+            angular_velocity=twist[1],
             joint_angles=skeleton.angles,
-            gesture=self._gestures.read(skeleton.joints, proposals.side == "left"),
+            gesture=gesture,
+            quaternion_sign=self._quaternion_sign(palm),
         )
+
+    def confirm(self, hand: Hand, proposals: Proposals, now: float) -> None:
+        """Notes that this hand is published."""
+        self.status = Status.CONFIRMED
+        self.hand_id = hand.id
+        self._published_region_id = proposals.region.id
+        self.center = proposals.region.center
+        self.anchored_at = now
+        self.is_bystander = False
+        self._last_quaternion = hand.palm_quaternion.tolist()
+        self._last = replace(  # Users may change the arrays that they are given.
+            hand,
+            joints=hand.joints.copy(),
+            palm_to_camera=hand.palm_to_camera.copy(),
+            linear_velocity=hand.linear_velocity.copy(),
+            angular_velocity=hand.angular_velocity.copy(),
+            joint_angles=hand.joint_angles.copy(),
+        )
+
+    def miss(self) -> None:
+        """Notes that this frame publishes no hand of its."""
+        if self.status == Status.CONFIRMED:
+            self.status = Status.LOST
+        elif self.status == Status.TENTATIVE:
+            self._solver = None  # What it learned may be the shape of clutter.
+
+    def give_up_id(self) -> None:
+        """Makes it tentative again. It keeps only its evidence."""
+        self.status = Status.TENTATIVE
+        self.hand_id = 0
+        self.anchored_at = self._seen_at
+        self._solver = None
+        self._last = None
+        self._last_quaternion = None
+
+    def _own_hypothesis(self, proposals: Proposals) -> Hypothesis:
+        """If only the other side was read, its joints stand in: one frame does not overturn the track's side."""
+        own = [hypothesis for hypothesis in proposals.hypotheses if hypothesis.side == self.side]
+        return own[0] if own else replace(proposals.hypotheses[0], side=self.side or "right")
+
+    def _quaternion_sign(self, palm: Array) -> float:
+        if self._last_quaternion is None:
+            return 1.0
+        return math.copysign(1.0, sum(a * b for a, b in zip(quaternion_of(palm), self._last_quaternion, strict=True)))

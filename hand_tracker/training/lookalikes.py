@@ -18,7 +18,7 @@ def find_lookalikes(folder: Path, count: int, seed: np.random.SeedSequence) -> A
     for _ in range(count):
         region = clutter_sample(rng)
         view = viewer.afresh(region)
-        if view.reading.hand_odds > _LEAST_ODDS:
+        if view.reading.hand_logit > _LEAST_ODDS:
             views = (view, *viewer.both_sides(region, view, again=True))
-            images += [each.patch.image for each in views if each.reading.hand_odds > _LEAST_ODDS]
+            images += [each.patch.image for each in views if each.reading.hand_logit > _LEAST_ODDS]
     return np.array(images, np.uint8).reshape(-1, PATCH_SIDE, PATCH_SIDE)

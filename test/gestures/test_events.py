@@ -11,13 +11,15 @@ from hand_tracker.synthesis.scene import KINECT
 from hand_tracker.synthesis.signs import PINCH_TIMES, pinching
 
 
-def hand(hand_id=1, **gesture):
+def hand(hand_id=1, confidence=1, **gesture):
     joints, unit = np.arange(63.0).reshape(21, 3), np.ones(21)
-    return Hand(hand_id, "left", 1, joints, unit, unit > 0, np.eye(4), unit[:3], unit[:3], unit, Gesture(**gesture))
+    return Hand(
+        hand_id, "left", confidence, joints, unit, unit > 0, np.eye(4), unit[:3], unit[:3], unit, Gesture(**gesture)
+    )
 
 
 def watch(frames, rate=30):
-    watcher = EventWatcher()
+    watcher = EventWatcher(min_confidence=0.5)
     return [(i, event) for i, hands in enumerate(frames) for event in watcher.update(hands, i / rate)]
 
 
@@ -41,8 +43,14 @@ def test_a_lost_hand_ends_its_grab_at_once_and_leaves_the_other_s():
     ]
 
 
-@pytest.mark.parametrize("rate", [5, np.inf])
-def test_one_gesture_ends_before_the_next_starts_at_any_rate(rate):
+def test_a_doubtful_hand_starts_nothing_but_may_go_on_and_let_go():
+    frames = [(0.4, 1)] * 5 + [(0.6, 1)] * 3 + [(0.4, 1)] * 5 + [(0.4, 0)] * 3
+    events = watch([[hand(confidence=confidence, grab=grab)] for confidence, grab in frames])
+    assert brief(events) == [(7, "grab", True), (15, "grab", False)]
+
+
+@pytest.mark.parametrize("rate", [1, 5])
+def test_one_gesture_ends_before_the_next_starts_at_a_low_rate_too(rate):
     events = watch([[hand(name=name)] for name in ("open", "open", "fist", "fist")], rate)
     assert brief(events) == [(1, "open", True), (3, "open", False), (3, "fist", True)]
 

@@ -29,11 +29,5 @@ def test_ignores_the_other_side_and_lets_go_of_a_hand_that_turns_out_to_be_on_it
     assert chosen_ids("left", frames) == [None, 2, None]
 
 
-def test_pauses_when_time_jumps_back_even_if_the_id_is_the_same():
-    assert chosen_ids("any", [(9.0, [RIGHT]), (0.0, [RIGHT]), (0.4, [RIGHT]), (0.5, [RIGHT])]) == [1, None, None, 1]
-
-
-def test_the_pause_also_ends_when_frames_are_not_stamped():
-    ids = chosen_ids("any", [(0.0, [RIGHT])] + [(0.0, [LEFT])] * 20)
-    assert ids[:15] == [1] + [None] * 14
-    assert ids[-1] == 2
+def test_the_pause_ends_after_time_has_stepped_back():
+    assert chosen_ids("any", [(9.0, [RIGHT]), (0.0, [LEFT]), (0.4, [LEFT]), (0.5, [LEFT])]) == [1, None, None, 2]

@@ -17,7 +17,7 @@ CAMERA = Camera(640, 480, 500.0, 480.0, 320.0, 240.0)
 def region_of(solid, center):
     depth = np.zeros((480, 640), np.float32)
     rasterize(*solid, CAMERA.intrinsics, depth)
-    return Region(1, 0, np.rint(1000 * depth).astype(np.uint16), CAMERA, np.array(center))
+    return Region(1, np.rint(1000 * depth).astype(np.uint16), CAMERA, np.array(center))
 
 
 @pytest.mark.parametrize("center", [(0, 0, 0.5), (0.45, -0.3, 0.9)])

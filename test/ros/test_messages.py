@@ -13,8 +13,8 @@ from hand_tracker.camera import Camera
 from hand_tracker.errors import HandTrackerError
 from hand_tracker.hand import Event, Gesture
 from hand_tracker.messages.hands import event_message, gesture_message, skeleton_message
-from hand_tracker.msg import HandProposals, HandRegion, HandSkeleton
-from hand_tracker.pose.proposals import Proposals
+from hand_tracker.msg import HandHypothesis, HandProposals, HandRegion, HandSkeleton
+from hand_tracker.pose.proposals import Hypothesis, Proposals
 from hand_tracker.ros.internal_messages import proposals_from_message, proposals_to_message
 from hand_tracker.ros.message_types import ROS_TYPES
 from hand_tracker.ros.skeletons import event_from_message, gesture_from_message, hand_from_message, is_publishable
@@ -33,6 +33,10 @@ def over_the_wire(message):
 
 
 def assert_identical(actual, expected):
+    if isinstance(expected, tuple):
+        for pair in zip(actual, expected, strict=True):
+            assert_identical(*pair)
+        return
     if not is_dataclass(expected):
         np.testing.assert_array_equal(actual, expected, strict=True)
         return
@@ -44,8 +48,10 @@ def assert_identical(actual, expected):
 def proposals():
     random = np.random.default_rng(0)
     camera = Camera(7, 5, 525.1, 525.2, -100.3, 20.4)
-    region = Region(3, 2, random.integers(0, 65536, (5, 7), np.uint16), camera, random.normal(size=3))
-    return Proposals(region, "left", 0.1, -0.3, random.random((21, 5, 3), "f4"), random.random((21, 5), "f4"))
+    blocked = random.integers(0, 2, (5, 7), np.uint8)
+    region = Region(3, random.integers(0, 65536, (5, 7), np.uint16), camera, random.normal(size=3), 1.5, blocked)
+    hypothesis = Hypothesis("left", random.random((21, 5, 3), "f4"), random.random((21, 5), "f4"))
+    return Proposals(region, "paper", 0.1, -0.3, (hypothesis, Hypothesis("right")))
 
 
 def test_public_messages_keep_their_type_hashes():
@@ -67,6 +73,7 @@ def test_regions_and_proposals_cross_without_loss(proposals):
 
 def test_the_internal_messages_have_every_field():
     assert list(HandProposals.get_fields_and_field_types()) == [field.name for field in fields(Proposals)]
+    assert list(HandHypothesis.get_fields_and_field_types()) == [field.name for field in fields(Hypothesis)]
     in_message = HandRegion.get_fields_and_field_types().keys() - {"width", "height", "intrinsics"} | {"camera"}
     assert in_message == {field.name for field in fields(Region)}
 
@@ -78,7 +85,9 @@ def test_a_truncated_crop_is_bad_input(proposals):
         proposals_from_message(message)
 
 
-@pytest.mark.parametrize("hand", [make_hand(4, "left"), replace(make_hand(), joint_angles=np.empty(0))])
+@pytest.mark.parametrize(
+    "hand", [make_hand(4, "left"), replace(make_hand(), joint_angles=np.empty(0), quaternion_sign=-1.0)]
+)
 def test_a_hand_crosses_whole(hand):
     received = hand_from_message(over_the_wire(skeleton_message(ROS_TYPES, Header(), hand)))
     assert received.side == hand.side

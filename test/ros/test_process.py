@@ -25,7 +25,7 @@ def test_a_signal_in_mid_stream_exits_cleanly(rig, scene, groups, stop_signal):
         rig.player.send(frame_messages(frame))
     assert rig.stop(stop_signal) == [0] * len(groups)
     rig.player.wait_for(lambda: not rig.player.received[-1].hands, "the hand to be withdrawn")
-    assert all(re.match(r"\[(INFO|WARN)\]", line) for line in rig.log.splitlines())
+    assert all(re.match(r"\[(INFO|WARN)\]|hand-tracker: warning: compiling", line) for line in rig.log.splitlines())
 
 
 def test_default_topics_and_described_parameters_from_a_config_file(rig, tmp_path):

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from hand_tracker._util.clock import FrameTime
 from hand_tracker.segmentation.detector import REACH, SLAB_STEP, slab_image
 from hand_tracker.segmentation.segmenter import Segmenter
 from hand_tracker.segmentation.verifier import glimpse
@@ -10,6 +11,7 @@ from hand_tracker.synthesis.sequence import KINECT
 from hand_tracker.synthesis.solids import ellipsoid, limb
 
 PAPER = Settings(method="paper", max_hands=1)
+START = FrameTime(0, 0.0)
 
 
 def arm(x, z):
@@ -28,14 +30,19 @@ def test_the_search_walks_from_the_nearest_point_to_the_limb_s_end_and_passes_ov
         ellipsoid((0.25, -0.15, 0.7), (0.085, 0.115, 0.09)),
         ellipsoid((-0.45, 0, 0.6), (0.3, 0.5, 0.01), None, 1),
     )
-    (region,) = Segmenter(PAPER).update(depth_of(arm(0, 0.9), head, table), KINECT, 0.0)
+    (region,) = Segmenter(PAPER).update(depth_of(arm(0, 0.9), head, table), KINECT, START)
     np.testing.assert_allclose(region.center, (0, 0.0, 0.865), atol=0.02)
 
 
 def test_a_region_is_followed_lost_and_found_again():
     segmenter, places = Segmenter(PAPER), [0.0, 0.03, 0.06, 0.09, *[None] * 15, -0.2]
     ids = [
-        [region.id for region in segmenter.update(depth_of(*[arm(x, 0.8)] if x is not None else []), KINECT, i / 30)]
+        [
+            region.id
+            for region in segmenter.update(
+                depth_of(*[arm(x, 0.8)] if x is not None else []), KINECT, FrameTime(0, i / 30)
+            )
+        ]
         for i, x in enumerate(places)
     ]
     assert ids == [[1]] * 4 + [[]] * 15 + [[2]]
@@ -45,17 +52,17 @@ def test_skin_moves_a_region_up_the_list_and_its_lack_removes_none():
     depth, color = depth_of(arm(-0.2, 0.8), arm(0.2, 0.87)), np.full((480, 640, 3), (30, 60, 200), np.uint8)
 
     def order(color):
-        return [round(region.center[0], 1) for region in Segmenter(PAPER).update(depth, KINECT, 0.0, color)]
+        return [round(region.center[0], 1) for region in Segmenter(PAPER).update(depth, KINECT, START, color)]
 
     assert order(None) == order(color) == [-0.2, 0.2]
     color[:, 320:] = 215, 160, 130
     assert order(color) == [0.2, -0.2]
 
 
-def test_a_jump_in_time_changes_the_reset_count():
+def test_a_new_epoch_forgets_the_regions():
     segmenter, depth = Segmenter(PAPER), depth_of(arm(0, 0.8))
-    counts = [segmenter.update(depth, KINECT, stamp)[0].reset_count for stamp in (5.0, 5.1, 5.1, 2.0, 9.0)]
-    assert np.diff(counts).tolist() == [0, 0, 1, 1]
+    times = (FrameTime(0, 0.0), FrameTime(0, 0.1), FrameTime(1, 0.2))
+    assert [segmenter.update(depth, KINECT, time)[0].id for time in times] == [1, 1, 2]
 
 
 @pytest.mark.parametrize("z", [0.4, 1.2])

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from hand_tracker import HandTracker
+from hand_tracker._util.clock import FrameTime
 from hand_tracker.cli.main import main
 from hand_tracker.models.archive import SHIPPED
 from hand_tracker.pose.patch import Patch
@@ -35,7 +36,7 @@ def test_a_small_detector_finds_a_hand(tmp_path):
     train_detector(tmp_path, 0.022, 0)
     shutil.copy(SHIPPED / "verifier.npz", tmp_path)
     (frame,) = generate_sequence(1, seed=1)
-    regions = Segmenter(Settings(model=str(tmp_path))).update(frame.depth_mm, KINECT, 0.0)
+    regions = Segmenter(Settings(model=str(tmp_path))).update(frame.depth_mm, KINECT, FrameTime(0, 0.0))
     assert min(np.linalg.norm(region.center - frame.joints.mean(axis=0)) for region in regions) < 0.05
 
 

@@ -13,13 +13,15 @@ from hand_tracker.pose.ghand.angles import SHARPNESS, TYPICAL_ERRORS, AngleFores
 from hand_tracker.pose.ghand.base import BaseForest, load_base_forests
 from hand_tracker.pose.glance import hand_odds, worth_a_look
 from hand_tracker.pose.patch import Patch, aligned_patch, upended_patch
-from hand_tracker.pose.proposals import Proposals, probability
+from hand_tracker.pose.proposals import Hypothesis, Proposals
 from hand_tracker.segmentation.region import Region
 
-FILE_NAME, KIND = "ghand.npz", "ghand cues"
+FILE_NAME = "ghand.npz"
+KIND = "ghand cues"
+METHOD = "ghand"
 VERDICT_PIXELS = 48
 
-_SIDE_GAIN = 4.0
+_SIDE_GAIN = 4.0  # Log odds of a side, for each unit of the logarithm of the ratio of the two densities.
 
 
 class Estimate(NamedTuple):
@@ -52,28 +54,26 @@ class GHandModel(NamedTuple):
 
     @classmethod
     def load(cls, folder: Path) -> "GHandModel":
-        """From a folder of models."""
+        """Reads the model from a folder of models."""
         cue_weights = load_archive(folder / FILE_NAME, KIND).array("cue_weights", np.float64, (4,))
         return cls(*load_base_forests(folder), AngleForest.load(folder), cue_weights)
 
-    def propose(self, region: Region, thorough: bool = False) -> list[Proposals]:
-        """One whole hand, or nothing for a region that is plainly no hand (unless `thorough`)."""
+    def propose(self, region: Region, thorough: bool = False) -> Proposals | None:
+        """Proposes one whole hand. Unless `thorough`, it returns None for a region that is plainly no hand."""
         patch = upended_patch(region)
         if not (worth_a_look(self.coarse.trees, self.coarse.hand_shares, patch.image) or thorough):
-            return []
+            return None
         return self.proposals(region, self.estimate(region, patch))
 
-    def proposals(self, region: Region, estimate: Estimate | None) -> list[Proposals]:
-        """An estimate, if there is one, as it is handed on."""
-        if estimate is None:
-            return []
-        confidence = probability(float(self.cue_weights @ estimate.cues))
-        evidence = _SIDE_GAIN * math.log(estimate.density / estimate.other_density)
-        joints, errors = estimate.joints[None], TYPICAL_ERRORS[None]
-        return [Proposals(region, estimate.side, confidence, evidence, candidates=joints, candidate_errors=errors)]
+    def proposals(self, region: Region, estimate: Estimate) -> Proposals:
+        """Puts an estimate into the form that is handed on."""
+        side_log_odds = _SIDE_GAIN * math.log(estimate.density / estimate.other_density)
+        right_log_odds = side_log_odds if estimate.side == "right" else -side_log_odds
+        hypothesis = Hypothesis(estimate.side, candidates=estimate.joints[None], candidate_errors=TYPICAL_ERRORS[None])
+        return Proposals(region, METHOD, float(self.cue_weights @ estimate.cues), right_log_odds, (hypothesis,))
 
     def estimate(self, region: Region, upended: Patch) -> Estimate:
-        """Whether or not the region is a hand."""
+        """Runs the three forests, whether or not the region is a hand."""
         aligned = aligned_patch(region, self.coarse.find(upended)[0].palm_to_camera)
         base, other = self.fine.find(aligned)
         joints, misses = self.angles.best_hand(aligned_patch(region, base.palm_to_camera, base.side), self.sharpness)

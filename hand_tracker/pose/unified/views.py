@@ -13,20 +13,25 @@ from hand_tracker.hand import SIDES, Side
 from hand_tracker.pose.ghand.base import load_base_forests
 from hand_tracker.pose.patch import Patch, aligned_patch, upended_patch
 from hand_tracker.pose.unified.network import Network, Reading
+from hand_tracker.pose.unified.tuning import TUNING
 from hand_tracker.segmentation.region import Region
 
-SURE_HAND = 3.5
-"""The network's log odds. They run high, since it learned from more hands than clutter."""
+_PALM_TO_MIDDLE_M = 0.03  # From the palm's origin toward the fingers.
+_TYPICAL_ERROR_M = 0.012
+_SATURATED_LOGIT = 6  # A higher one says nothing more about which of two views is better.
 
-_TURNS = tuple(
-    rigid(np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]]), 0.03 * np.array([1 - cos, -sin, 0]))
-    for cos, sin in ((-1, 0), (0, 1), (0, -1))
-)
-"""Other ways for a palm to point, about the hand's middle. End for end is the coarse forest's usual mistake."""
+
+def _turn_about_middle(cos: int, sin: int) -> Array:
+    rotation = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
+    return rigid(rotation, _PALM_TO_MIDDLE_M * np.array([1 - cos, -sin, 0]))
+
+
+_OTHER_DIRECTIONS = (_turn_about_middle(-1, 0), _turn_about_middle(0, 1), _turn_about_middle(0, -1))
+"""Other ways for a palm to point. End for end comes first, as it is the coarse forest's usual mistake."""
 
 
 class View(NamedTuple):
-    """One reading."""
+    """The network's reading of a region, for one side and one alignment."""
 
     side: Side
     patch: Patch
@@ -34,45 +39,49 @@ class View(NamedTuple):
 
     @property
     def palm(self) -> Array:
-        """Good for alignment, which uses only the origin and the x axis; those do not depend on the side."""
+        """The (4, 4) frame to align by. Only its origin and x axis are used, and those do not depend on the side."""
         return palm_frame(self.reading.joints.astype(float), False)
 
     @property
-    def clarity(self) -> float:
-        """Log odds to add for the error that the network expects of itself, which is small only on real fingers."""
-        return -3 * math.log(self.reading.mean_error / 0.012)
+    def sharpness(self) -> float:
+        """A score for the error that the network expects of itself, which is small only on real fingers."""
+        return -3 * math.log(self.reading.mean_error / _TYPICAL_ERROR_M)
 
     @property
-    def merit(self) -> float:
-        """Log odds, roughly, that it is the right reading."""
-        reading = self.reading
-        return min(reading.hand_odds, 6) + min(reading.right_odds, 6) / 2 + self.clarity
+    def score(self) -> float:
+        """Roughly the log odds that this is the right reading."""
+        hand = min(self.reading.hand_logit, _SATURATED_LOGIT)
+        side = min(self.reading.side_logit, _SATURATED_LOGIT)
+        return hand + side / 2 + self.sharpness
 
 
 class Viewer:
     """The network, and the base forests that align a region for it."""
 
     def __init__(self, folder: Path) -> None:
-        (self._coarse, self._fine), self._network = load_base_forests(folder), Network(folder)
+        self._coarse, self._fine = load_base_forests(folder)
+        self._network = Network(folder)
 
     def read(self, region: Region, side: Side, palm: Array) -> View:
-        """Aligned to `palm`."""
+        """Reads the region as a hand of this side, aligned to `palm` (4, 4)."""
         patch = aligned_patch(region, palm, side)
         return View(side, patch, self._network.read(patch))
 
     def afresh(self, region: Region, attempt: int = 0) -> View:
-        """Aligned by the base forests. If that reads poorly it tries a turn, and another one on the next `attempt`."""
+        """Aligns by the base forests. If that reads poorly, it tries another direction, which `attempt` chooses."""
         direction = self._coarse.find(upended_patch(region))[0].palm_to_camera
-        views = []
-        for palm in (direction, direction @ _TURNS[attempt % len(_TURNS)]):
-            base = self._fine.find(aligned_patch(region, palm))[0]
-            views.append(self.read(region, base.side, base.palm_to_camera))
-            if views[0].reading.hand_odds > SURE_HAND + 2:
-                break
-        return max(views, key=lambda view: view.merit)
+        view = self._refined(region, direction)
+        if view.reading.hand_logit > TUNING.no_retry_logit:
+            return view
+        turned = self._refined(region, direction @ _OTHER_DIRECTIONS[attempt % len(_OTHER_DIRECTIONS)])
+        return max(view, turned, key=lambda each: each.score)
 
     def both_sides(self, region: Region, view: View, again: bool) -> list[View]:
-        """`view` and the other side's, aligned to its palm; the better first. With `again`, both are read anew."""
+        """Returns a view for each side at `view`'s palm, the better first. It reuses `view` itself unless `again`."""
         palm = view.palm
         views = [view if side == view.side and not again else self.read(region, side, palm) for side in SIDES]
-        return sorted(views, key=lambda each: -each.merit)
+        return sorted(views, key=lambda each: -each.score)
+
+    def _refined(self, region: Region, direction: Array) -> View:
+        base = self._fine.find(aligned_patch(region, direction))[0]
+        return self.read(region, base.side, base.palm_to_camera)

@@ -1,4 +1,4 @@
-"""The solver of `method: unified`: the MRF, then a fit to the depth from several starts, then smoothing."""
+"""The solver of `method: unified`: a fit to the depth from several starts, then smoothing."""
 
 import math
 from typing import NamedTuple
@@ -7,27 +7,35 @@ import numpy as np
 
 from hand_tracker._util.arrays import Array
 from hand_tracker._util.compiled import kernel
-from hand_tracker._util.geometry import Intrinsics, apply, squared_distance
+from hand_tracker._util.geometry import Intrinsics, squared_distance
 from hand_tracker.anatomy.inverse import reach
-from hand_tracker.anatomy.joints import JOINT_COUNT
+from hand_tracker.anatomy.joints import JOINT_COUNT, WRIST_AND_TIPS
 from hand_tracker.anatomy.posture import joints_of, posture_of
-from hand_tracker.pose.proposals import Proposals, probability
+from hand_tracker.pose.proposals import Hypothesis, Proposals, probability
 from hand_tracker.tracking.fit.evidence import Evidence, gather_evidence
 from hand_tracker.tracking.fit.gauss_newton import UNEXPLAINED, Fit, Prior, Weights, fit
-from hand_tracker.tracking.fit.restarts import restart_fingers
 from hand_tracker.tracking.fit.smoothing import steadied
 from hand_tracker.tracking.fit.user_shape import UserShape, corrected, learn_lengths, learn_proportions
 from hand_tracker.tracking.mrf.solver import ModeChooser
 from hand_tracker.tracking.skeleton import Skeleton, confidence_of
 
-_SAME_START = 0.012  # a start whose joints are all this near an earlier start's is not tried
+_SAME_START_M = 0.012  # A start whose joints are all this near an earlier start's is not tried.
+_FIT_STEPS = 2  # For each start, and again for the best.
+_CORRECTION_SHARE = 0.4  # Of how far the fit moved a joint, which adds to its expected error.
+
+# Support is a half at each of the first two limits, and falls off over each of the widths.
+_MOST_VIOLATION_SHARE = 0.3  # Of the hand, in space that the camera saw to be empty.
+_LEAST_EXPLAINED_M2 = 0.0015  # Of the region's surface, on the hand's skin.
+_VIOLATION_WIDTH = 0.04
+_EXPLAINED_WIDTH_M2 = 0.0003
+
+_NO_JOINTS = np.full((JOINT_COUNT, 3), np.nan)
 
 
 class Steps(NamedTuple):
     """Which parts run. benchmarks/ablation.py turns them off one at a time."""
 
     fit: bool = True
-    restarts: bool = True
     learn_shape: bool = True
     smooth: bool = True
     weights: Weights = Weights()
@@ -39,24 +47,32 @@ class FittedSolver:
     def __init__(self, steps: Steps = Steps()) -> None:  # noqa: B008 (immutable)
         self._steps = steps
         self._user = UserShape.unknown()
-        self._last = np.full((JOINT_COUNT, 3), np.nan)  # in the camera frame
 
-    def update(self, proposals: Proposals, seconds: float) -> Skeleton:
-        """See `Solver`."""
-        region, starts = proposals.region, proposals.candidates
-        if np.count_nonzero(proposals.scores):
-            starts = np.concatenate([starts, [ModeChooser().update(proposals, seconds).joints]], dtype=np.float32)
-        seen = region.depth_mm, region.camera.intrinsics, proposals.side == "left"
-        self._last, errors, angles, trespass, explained = _solve(
-            *seen, starts, proposals.candidate_errors[0], self._last, seconds, self._user, self._steps
+    def update(
+        self, proposals: Proposals, hypothesis: Hypothesis, last_joints: Array | None, seconds: float
+    ) -> Skeleton:
+        starts = hypothesis.candidates
+        if np.count_nonzero(hypothesis.scores):
+            chosen_modes = ModeChooser().update(proposals, hypothesis, None, seconds).joints
+            starts = np.concatenate([starts, [chosen_modes]], dtype=np.float32)
+        region = proposals.region
+        joints, errors, angles, violation_share, explained_m2 = _solve(
+            region.depth_mm,
+            region.camera.intrinsics,
+            hypothesis.side == "left",
+            starts,
+            hypothesis.candidate_errors[0],
+            _NO_JOINTS if last_joints is None else last_joints,
+            seconds,
+            self._user,
+            self._steps,
         )
-        # Low for a hand that stands in empty space, or that has little of the region's surface on it.
-        support = probability((0.3 - trespass) / 0.04) * probability((explained - 0.0015) / 0.0003)
-        return Skeleton(self._last, confidence_of(errors), angles, support)
+        is_in_place = probability((_MOST_VIOLATION_SHARE - violation_share) / _VIOLATION_WIDTH)
+        is_on_surface = probability((explained_m2 - _LEAST_EXPLAINED_M2) / _EXPLAINED_WIDTH_M2)
+        return Skeleton(joints, confidence_of(errors), angles, is_in_place * is_on_surface)
 
-    def carry(self, camera_motion: Array) -> None:
-        """See `Solver`."""
-        self._last = apply(camera_motion, self._last)
+    def move_camera(self, camera_motion: Array) -> None:
+        pass
 
 
 @kernel
@@ -71,46 +87,76 @@ def _solve(
     user: UserShape,
     steps: Steps,
 ) -> tuple[Array, Array, Array, float, float]:
-    """Joints, their errors, angles, `Fit.trespass` and the square metres explained. `last` is NaN at first."""
-    evidence, errors = gather_evidence(depth_mm, intrinsics, left), expected_errors.astype(np.float64)
+    """Fits the hands `proposed` (k, 21, 3), and the `last` one unless that is NaN.
+
+    Returns the joints, their errors, the angles, the share that violates free space, and the square metres explained.
+    """
+    evidence = gather_evidence(depth_mm, intrinsics, left)
+    errors = expected_errors.astype(np.float64)
     if steps.learn_shape:
         learn_proportions(user, _mirrored(proposed[0], left), errors)
-    shape, starts = corrected(user, user.proposed), [corrected(user, _mirrored(joints, left)) for joints in proposed]
-    prior, followed = Prior(starts[0], errors), math.isfinite(last.sum())
-    if followed:
+    shape = corrected(user, user.proposed)
+    starts = [corrected(user, _mirrored(joints, left)) for joints in proposed]
+    prior = Prior(starts[0], errors)
+    has_last = math.isfinite(last.sum())
+    if has_last:
         last = _mirrored(last, left)
-        starts.append(last + (prior.joints - last)[::4].sum(axis=0) / len(last[::4]))
-    best = _best_fit(evidence, prior, shape, starts if steps.fit else starts[:1], steps)
+        starts.append(last + _mean_motion(last, prior.joints))
+    best = _best_fit(evidence, prior, shape, starts, steps)
 
-    palm, angles = best.palm, best.angles
+    palm = best.palm
+    angles = best.angles
     joints = joints_of(shape, palm, angles)
     if steps.learn_shape:
         learn_lengths(user, joints, evidence)
     for joint in range(JOINT_COUNT):
-        errors[joint] = math.sqrt(errors[joint] ** 2 + 0.4**2 * squared_distance(joints[joint], prior.joints[joint]))
-    if followed and steps.smooth:
+        squared_correction = _CORRECTION_SHARE**2 * squared_distance(joints[joint], prior.joints[joint])
+        errors[joint] = math.sqrt(errors[joint] ** 2 + squared_correction)
+    if has_last and steps.smooth:
         palm, angles = reach(shape, palm, angles, steadied(last, joints, errors, seconds), np.ones(JOINT_COUNT), 2)
         joints = joints_of(shape, palm, angles)
-    area = np.count_nonzero(depth_mm.reshape(-1)) * palm[2, 3] ** 2 / (intrinsics[0] * intrinsics[1])
-    explained = area * ((best.gaps > 0) & (best.gaps < UNEXPLAINED / 2)).sum() / max(len(best.gaps), 1)
-    return _mirrored(joints, left), errors, angles, best.trespass, explained
+
+    pixel_m2 = palm[2, 3] ** 2 / (intrinsics[0] * intrinsics[1])
+    explained_share = ((best.gaps > 0) & (best.gaps < UNEXPLAINED / 2)).sum() / max(len(best.gaps), 1)
+    explained_m2 = np.count_nonzero(depth_mm.reshape(-1)) * pixel_m2 * explained_share
+    return _mirrored(joints, left), errors, angles, best.trespass, explained_m2
 
 
 @kernel
 def _mirrored(joints: Array, left: bool) -> Array:
+    """Returns a float64 copy of joints (21, 3), mirrored in x if `left`."""
     result = joints.astype(np.float64)
-    for joint in range(JOINT_COUNT if left else 0):
-        result[joint, 0] = -result[joint, 0]
+    if left:
+        for joint in range(JOINT_COUNT):
+            result[joint, 0] = -result[joint, 0]
     return result
 
 
 @kernel
+def _mean_motion(before: Array, after: Array) -> Array:
+    """Returns how far (3,) the wrist and the tips have moved on average."""
+    shift = np.zeros(3)
+    for joint in WRIST_AND_TIPS:
+        for axis in range(3):
+            shift[axis] += (after[joint, axis] - before[joint, axis]) / len(WRIST_AND_TIPS)
+    return shift
+
+
+@kernel
 def _best_fit(evidence: Evidence, prior: Prior, shape: Array, starts: list[Array], steps: Steps) -> Fit:
-    fits, count = [], 2 if steps.fit else 0
-    for i, start in enumerate(starts):
-        if min([np.abs(start - earlier).max() for earlier in starts[:i]] + [math.inf]) > _SAME_START:
-            palm, angles = posture_of(shape, start, np.ones(JOINT_COUNT), 1 if steps.fit else 2)
-            fits.append(fit(evidence, prior, shape, palm, angles, steps.weights, count))
+    """Fits briefly from each distinct start, and goes on from the best."""
+    weights = np.ones(JOINT_COUNT)
+    if not steps.fit:
+        palm, angles = posture_of(shape, starts[0], weights, 2)
+        return fit(evidence, prior, shape, palm, angles, steps.weights, 0)
+    fits = []
+    for index, start in enumerate(starts):
+        is_distinct = True
+        for earlier in starts[:index]:
+            if np.abs(start - earlier).max() <= _SAME_START_M:
+                is_distinct = False
+        if is_distinct:
+            palm, angles = posture_of(shape, start, weights, 1)
+            fits.append(fit(evidence, prior, shape, palm, angles, steps.weights, _FIT_STEPS))
     best = fits[np.array([tried.energy for tried in fits]).argmin()]
-    best = fit(evidence, prior, shape, best.palm, best.angles, steps.weights, count)
-    return restart_fingers(evidence, prior, shape, best, steps.weights) if steps.fit and steps.restarts else best
+    return fit(evidence, prior, shape, best.palm, best.angles, steps.weights, _FIT_STEPS)

@@ -4,6 +4,7 @@ from numba import cuda
 from scipy.spatial.transform import Rotation
 
 from hand_tracker import HandTrackerError
+from hand_tracker._util.clock import FrameTime
 from hand_tracker.forest.pose_shift import densest_pose
 from hand_tracker.forest.trees import find_leaves
 from hand_tracker.models.archive import SHIPPED
@@ -37,7 +38,7 @@ def region_of(seed, left=False):
         return region
     camera = region.camera
     flipped = type(camera)(camera.width, camera.height, camera.fx, camera.fy, camera.width - 1 - camera.cx, camera.cy)
-    return Region(0, 0, region.depth_mm[:, ::-1].copy(), flipped, region.center * (-1, 1, 1))
+    return Region(0, region.depth_mm[:, ::-1].copy(), flipped, region.center * (-1, 1, 1))
 
 
 def run(kernel, *arguments):
@@ -132,12 +133,13 @@ def test_an_upload_grows():
 
 
 def test_the_whole_method_gives_the_cpu_s_hands_in_a_batch():
-    frames = [([region_of(2)], 0.0), ([], 0.1), ([region_of(2, left=True)], 0.2)]
+    frames = [(regions, FrameTime(0, n)) for n, regions in enumerate([[region_of(2)], [], [region_of(2, left=True)]])]
     cpu, gpu = (PoseEstimator(Settings("ghand", device=device)).update_all(frames) for device in ("cpu", "cuda"))
-    assert (gpu[1], {gpu[0][0].side, gpu[2][0].side}) == ([], {"left", "right"})
+    assert (gpu[1], {each[0].hypotheses[0].side for each in gpu[::2]}) == ([], {"left", "right"})
     for (expected,), (found,) in zip(cpu[::2], gpu[::2], strict=True):
-        assert abs(found.candidates - expected.candidates).max() < 0.0005
-        assert (found.confidence, found.side_evidence) == pytest.approx((expected.confidence, expected.side_evidence))
+        assert abs(found.hypotheses[0].candidates - expected.hypotheses[0].candidates).max() < 0.0005
+        assert found.hand_log_odds == pytest.approx(expected.hand_log_odds, abs=1e-4)
+        assert found.right_log_odds == pytest.approx(expected.right_log_odds)
 
 
 def test_a_forest_that_would_not_fit_is_refused(model):

@@ -1,0 +1,98 @@
+"""The parts of a hand that are out of the image, or behind something else.
+
+The models read a finger that ends at the image's border as a bent one. So where the hand's surface is cut, the
+last pose that was seen counts for more than the proposals.
+"""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from hand_tracker._util.arrays import Array
+from hand_tracker._util.compiled import kernel
+from hand_tracker._util.geometry import Intrinsics, along_segment, apply, inverse
+from hand_tracker.anatomy.chain import ANGLE_JOINTS
+from hand_tracker.anatomy.joints import DIGIT_BASES, INDEX_TIP, JOINT_COUNT, PARENTS, THUMB_TIP, TIPS, WRIST
+from hand_tracker.hand import Gesture, Hand
+from hand_tracker.segmentation.region import Region
+from hand_tracker.tracking.skeleton import Skeleton
+
+_NEAR_CUT_M = 0.018  # Across the image. A joint lies about this far inside the outline of its flesh.
+_TIP_OF_JOINT = np.array([WRIST, *np.repeat(TIPS, 4)])
+_TIP_OF_ANGLE = _TIP_OF_JOINT[ANGLE_JOINTS]
+_IS_OUTER = ~np.isin(np.arange(JOINT_COUNT), (WRIST, *DIGIT_BASES))
+_NONE_CUT_OFF = np.zeros(JOINT_COUNT, np.bool_)
+
+
+def cut_off_joints(joints: Array, region: Region) -> Array:
+    """Returns (21,) bool. Once a digit is cut off, all its joints but the base count as such."""
+    if not region.blocked.size:
+        return _NONE_CUT_OFF
+    cut_off: Array = _at_or_beyond_cut(joints, region.depth_mm, region.blocked, region.camera.intrinsics)
+    return cut_off
+
+
+def with_held_digits(skeleton: Skeleton, palm: Array, last: Hand, cut_off: Array) -> Skeleton:
+    """Gives the digits that are cut off the pose that they had in `last`, on the new `palm` (4, 4)."""
+    carried = apply(palm @ inverse(last.palm_to_camera), last.joints)
+    is_held = cut_off[_TIP_OF_JOINT] & _IS_OUTER
+    joints = np.where(is_held[:, None], carried, skeleton.joints)
+    angles = skeleton.angles
+    if len(angles):
+        angles = np.where(cut_off[_TIP_OF_ANGLE], last.joint_angles, angles)
+    return skeleton._replace(joints=joints, angles=angles)
+
+
+def without_new_gestures(gesture: Gesture, last: Gesture, cut_off: Array) -> Gesture:
+    """Lets a gesture go on or end, but not begin or grow, while a digit that it depends on is cut off."""
+    if not cut_off[list(TIPS)].any():
+        return gesture
+    is_pinch_seen = not (cut_off[THUMB_TIP] or cut_off[INDEX_TIP])
+    return replace(
+        gesture,
+        name=gesture.name if gesture.name == last.name else None,
+        number_sign=gesture.number_sign if gesture.number_sign == last.number_sign else None,
+        pinch=gesture.pinch if is_pinch_seen else min(gesture.pinch, last.pinch),
+        grab=min(gesture.grab, last.grab),
+    )
+
+
+@kernel
+def _at_or_beyond_cut(joints: Array, depth_mm: Array, blocked: Array, intrinsics: Intrinsics) -> Array:
+    """The cut is where the region's surface meets a blocked pixel. A finger that was drawn back in leaves none."""
+    fx, fy, cx, cy = intrinsics
+    height, width = depth_mm.shape
+    pixels = np.zeros((JOINT_COUNT, 3))
+    for joint in range(JOINT_COUNT):
+        z = max(joints[joint, 2], 0.01)
+        pixels[joint, 0] = joints[joint, 0] / z * fx + cx
+        pixels[joint, 1] = joints[joint, 1] / z * fy + cy
+    near_pixels = _NEAR_CUT_M * fx / max(joints[WRIST, 2], 0.01)
+
+    is_at_cut = np.zeros(JOINT_COUNT, np.bool_)
+    bone_crosses_cut = np.zeros(JOINT_COUNT, np.bool_)
+    for row in range(height):
+        for column in range(width):
+            if not (blocked[row, column] and depth_mm[row, column]):
+                continue
+            for joint in range(JOINT_COUNT):
+                if math.hypot(column - pixels[joint, 0], row - pixels[joint, 1]) < near_pixels:
+                    is_at_cut[joint] = True
+                parent = max(PARENTS[joint], WRIST)
+                _, distance = along_segment((float(column), float(row), 0.0), pixels[parent], pixels[joint])
+                if distance < near_pixels:
+                    bone_crosses_cut[joint] = True
+
+    cut_off = np.zeros(JOINT_COUNT, np.bool_)
+    for joint in range(JOINT_COUNT):
+        row = round(min(max(pixels[joint, 1], 0), height - 1))
+        column = round(min(max(pixels[joint, 0], 0), width - 1))
+        is_beyond = blocked[row, column] and (joint == WRIST or bone_crosses_cut[joint] or cut_off[PARENTS[joint]])
+        cut_off[joint] = is_at_cut[joint] or is_beyond
+    for tip in TIPS:
+        # The thumb's knuckle is near the cut whenever the wrist is, so it does not count.
+        first = tip - 1 if tip == THUMB_TIP else tip - 2
+        if cut_off[first : tip + 1].any():
+            cut_off[tip - 2 : tip + 1] = True
+    return cut_off
