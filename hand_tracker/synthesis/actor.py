@@ -6,6 +6,7 @@ import numpy as np
 
 from hand_tracker._util.arrays import Array
 from hand_tracker._util.geometry import apply, euler_zyx, rigid
+from hand_tracker.anatomy.joints import WRIST
 from hand_tracker.hand import Side
 from hand_tracker.synthesis.frame import TrueHand
 from hand_tracker.synthesis.mesh import HandMesh, pose_mesh
@@ -17,79 +18,120 @@ from hand_tracker.synthesis.views import random_wrist
 REFLECTIONS = {"right": np.eye(4), "left": np.diag([-1.0, 1.0, 1.0, 1.0])}
 """Everything is laid out for a right hand; these turn the layout into one for either side."""
 
-_FOREARM_LENGTH, _UPPER_ARM_LENGTH = 0.27, 0.29
-_TRUNK = np.array([HEAD, *((x, y, 0) for x in (-0.1, 0.1) for y in (0.1, 0.33, 0.56))])  # balls of _TRUNK_RADIUS
-_TRUNK_RADIUS, _ARM_RADIUS, _HAND_RADIUS = 0.14, 0.06, 0.12
-_CAMERA_ROOM = 0.15
-_TRIES = 60
+_FOREARM_LENGTH_M = 0.27
+_UPPER_ARM_LENGTH_M = 0.29
+_ELBOW_TO_SHOULDER = np.array([0.15, -0.8, 0.6])  # A direction in the body's frame: inward, up and back.
+
+# To test for occlusion, the upper arm and the trunk are reduced to balls.
+_ARM_BALLS = 4
+_ARM_BALL_RADIUS_M = 0.06
+_TRUNK_BALL_RADIUS_M = 0.14
+_TRUNK_BALL_CENTERS_M = np.array(  # In the body's frame: the head, then a column on each side of the trunk.
+    [HEAD, (-0.1, 0.1, 0), (-0.1, 0.33, 0), (-0.1, 0.56, 0), (0.1, 0.1, 0), (0.1, 0.33, 0), (0.1, 0.56, 0)]
+)
+# The balls should stay out of a tapered tube about the line of sight, which has these radii at its ends.
+_RADIUS_AT_CAMERA_M = 0.15
+_RADIUS_AT_HAND_M = 0.12
+_STANCE_TRIES = 60
 
 
 class Moment(NamedTuple):
-    """What moves, at one instant."""
+    """The moving parts of a scene at one instant, and the true hands among them."""
 
     parts: list[Part]
     hands: tuple[TrueHand, ...]
 
 
+class Stance(NamedTuple):
+    """How a person stands and holds their forearm. The fields are those of `Actor`."""
+
+    wrist: Array
+    body: Array
+
+
 class Actor(NamedTuple):
-    """Laid out for a right hand, in the camera's frame."""
+    """A person who moves one hand. They are laid out for a right hand, in the camera's frame."""
 
     mesh: HandMesh
     looks: Looks
     angles: Motion
+    """The joint angles (21,) over time, in radians."""
     palm: Motion
-    """(4, 4)."""
+    """The palm-to-camera transform (4, 4) over time."""
     wrist: Array
-    """The forearm's turns (3,) about the palm's z, y and x."""
+    """The forearm's turns (3,) about the palm's z, y and x, in radians."""
     body: Array
-    """(4, 4)."""
+    """The body-to-camera transform (4, 4)."""
 
     def arm(self, stamp: float, side: Side = "right") -> Moment:
-        """The upper arm, then the hand with its forearm."""
-        palm, reflection = self.palm(stamp), REFLECTIONS[side]
+        """Poses the arm at `stamp` seconds. The parts are the upper arm, then the hand with its forearm."""
+        palm = self.palm(stamp)
+        reflection = REFLECTIONS[side]
+        palm_to_camera = reflection @ palm
         vertices, joints = pose_mesh(self.mesh, self.angles(stamp), self.wrist)
-        ends = apply(reflection, np.array([elbow(self.mesh, palm, self.wrist), apply(self.body, RIGHT_SHOULDER)]))
-        hand = Part(Solid(vertices, self.mesh.faces), self.looks.hand).moved(reflection @ palm)
-        upper_arm = Part(limb(ends[0], ends[1], 0.05, 0.055), self.looks.shirt)
-        return Moment([upper_arm, hand], (TrueHand(apply(reflection @ palm, joints), side),))
+        hand = Part(Solid(vertices, self.mesh.faces), self.looks.hand).moved(palm_to_camera)
+
+        upper_arm_ends = np.array([_elbow_position(self.mesh, palm, self.wrist), apply(self.body, RIGHT_SHOULDER)])
+        elbow, shoulder = apply(reflection, upper_arm_ends)
+        upper_arm = Part(limb(elbow, shoulder, start_radius=0.05, end_radius=0.055), self.looks.shirt)
+
+        true_hand = TrueHand(apply(palm_to_camera, joints), side)
+        return Moment([upper_arm, hand], (true_hand,))
 
 
-def elbow(mesh: HandMesh, palm: Array, wrist: Array) -> Array:
-    """Where the forearm ends."""
-    return apply(palm, mesh.shape[0] - _FOREARM_LENGTH * euler_zyx(*wrist)[:, 0])
+def _elbow_position(mesh: HandMesh, palm: Array, wrist: Array) -> Array:
+    """Returns where the forearm ends (3,), in the camera's frame."""
+    elbow_to_wrist = euler_zyx(*wrist)[:, 0]
+    return apply(palm, mesh.shape[WRIST] - _FOREARM_LENGTH_M * elbow_to_wrist)
 
 
 def body_behind(mesh: HandMesh, palm: Array, wrist: Array, up: Array) -> Array:
-    """The frame (4, 4) of a body that faces along the forearm, upright along about `up`, its elbow a little forward."""
-    joint = elbow(mesh, palm, wrist)
-    back = _unit(joint - palm[:3, 3])
+    """Returns the frame (4, 4) of a body that faces along the forearm, with its elbow a little forward.
+
+    The body stands upright along `up`, as nearly as the forearm allows.
+    """
+    elbow = _elbow_position(mesh, palm, wrist)
+    back = _unit(elbow - palm[:3, 3])
     left = _unit(np.cross(-up, back))
     down = np.cross(back, left)
     rotation = np.c_[left, down, back]
-    shoulder = joint + _UPPER_ARM_LENGTH * rotation @ _unit(np.array([0.15, -0.8, 0.6]))
+    shoulder = elbow + _UPPER_ARM_LENGTH_M * rotation @ _unit(_ELBOW_TO_SHOULDER)
     return rigid(rotation, shoulder - rotation @ RIGHT_SHOULDER)
 
 
-def stand_clear(rng: np.random.Generator, mesh: HandMesh, palms: list[Array]) -> tuple[Array, Array]:
-    """A wrist and a body that suit the first of `palms`, and hide none of them from the camera if that can be done."""
+def upright_stance(chest: Array, wrist_bend_degrees: float) -> Stance:
+    """Returns a stance that faces the camera from `chest` (3,), with the forearm turned about the palm's y."""
+    return Stance(wrist=np.radians([0.0, wrist_bend_degrees, 0.0]), body=rigid(np.eye(3), chest))
+
+
+def least_occluding_stance(rng: np.random.Generator, mesh: HandMesh, palms: list[Array]) -> Stance:
+    """Draws stances that suit the first of `palms`, until one hides none of them. Failing that, it returns the best."""
     stances = []
-    for _ in range(_TRIES):
+    clearances = []
+    for _ in range(_STANCE_TRIES):
         wrist = random_wrist(rng)
-        body = body_behind(mesh, palms[0], wrist, rng.normal((0, -0.5, 0), 1.0))
-        clearance = min(_clearance(palm[:3, 3], elbow(mesh, palm, wrist), body) for palm in palms)
-        stances.append((clearance, wrist, body))
+        up = rng.normal((0, -0.5, 0), 1.0)
+        body = body_behind(mesh, palms[0], wrist, up)
+        clearance = min(_clearance(palm[:3, 3], _elbow_position(mesh, palm, wrist), body) for palm in palms)
+        stances.append(Stance(wrist, body))
+        clearances.append(clearance)
         if clearance > 0:
             break
-    return max(stances, key=lambda stance: stance[0])[1:]
+    return stances[int(np.argmax(clearances))]
 
 
 def _clearance(hand: Array, elbow: Array, body: Array) -> float:
-    """Metres from the arm and the trunk to the line of sight to the hand, less the room that each needs."""
-    balls = np.vstack([np.linspace(elbow, apply(body, RIGHT_SHOULDER), 4), apply(body, _TRUNK)])
-    radii = np.r_[np.full(4, _ARM_RADIUS), np.full(len(_TRUNK), _TRUNK_RADIUS)]
-    along = (balls @ hand / (hand @ hand)).clip(0, 1)
-    needed = radii + _CAMERA_ROOM + along * (_HAND_RADIUS - _CAMERA_ROOM)
-    return float((np.linalg.norm(balls - along[:, None] * hand, axis=1) - needed).min())
+    """Returns the metres by which the upper arm and the trunk miss the view of the hand; negative if they block it."""
+    arm_centers = np.linspace(elbow, apply(body, RIGHT_SHOULDER), _ARM_BALLS)
+    trunk_centers = apply(body, _TRUNK_BALL_CENTERS_M)
+    centers = np.vstack([arm_centers, trunk_centers])
+    radii = np.r_[np.full(len(arm_centers), _ARM_BALL_RADIUS_M), np.full(len(trunk_centers), _TRUNK_BALL_RADIUS_M)]
+
+    # Where the line of sight comes nearest to each ball: 0 at the camera, 1 at the hand.
+    along = (centers @ hand / (hand @ hand)).clip(0, 1)
+    distances = np.linalg.norm(centers - along[:, None] * hand, axis=1)
+    needed = radii + _RADIUS_AT_CAMERA_M + along * (_RADIUS_AT_HAND_M - _RADIUS_AT_CAMERA_M)
+    return float((distances - needed).min())
 
 
 def _unit(vector: Array) -> Array:

@@ -12,24 +12,26 @@ class LabelledFrame:
     """Registered depth and colour, and the truth about the hand in them."""
 
     stamp: float
+    """Seconds."""
     depth_mm: Array
     """(height, width) uint16."""
     color: Array
     """(height, width, 3) uint8 RGB."""
     joints: Array
-    """(21, 3) metres."""
+    """(21, 3) metres, in the camera's frame."""
     side: Side
 
 
 class TrueHand(NamedTuple):
-    """A hand as it was drawn."""
+    """The ground truth for one rendered hand."""
 
     joints: Array
+    """(21, 3) metres, in the camera's frame."""
     side: Side
 
 
 class FilmedFrame(NamedTuple):
-    """Like `LabelledFrame`, with any number of hands in view, and colour only if it was asked for."""
+    """A frame like `LabelledFrame`, with any number of hands in view, and colour only if it was asked for."""
 
     stamp: float
     depth_mm: Array

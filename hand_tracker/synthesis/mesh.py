@@ -1,6 +1,7 @@
 """Hands of many shapes and sizes, with a forearm, skinned to the kinematic chain.
 
 right_hand.npz holds 64 right hands cut from the MakeHuman-based body of NAVER's `anny` 0.6.2 (CC0).
+Lengths are in metres.
 """
 
 from functools import cache
@@ -14,18 +15,27 @@ from hand_tracker._util.compiled import kernel
 from hand_tracker._util.geometry import apply, euler_zyx, inverse, rotate
 from hand_tracker.anatomy.chain import ANGLE_COUNT, flat_shape, hand_length, pose_chain
 from hand_tracker.anatomy.inverse import reach
-from hand_tracker.anatomy.joints import JOINT_COUNT, WRIST
+from hand_tracker.anatomy.joints import JOINT_COUNT, MIDDLE_MCP, WRIST
 from hand_tracker.anatomy.palm import palm_frame
 
 TRAINING_MESHES = range(56)
+"""The hands in the file that models learn from."""
 UNSEEN_MESHES = range(56, 64)
 """No shipped model is trained on these."""
-HAND_LENGTHS = (0.14, 0.23)
 RENDERS_PER_SHAPE = 50
-"""Making a hand takes longer than rendering it."""
+"""How often to use a hand before making another, since making one takes longer than rendering it."""
 
-_FOREARM = JOINT_COUNT  # one more bone than the chain has; it turns about the wrist
+# The triangular distribution of the length from the wrist to the tip of the middle finger.
+_SHORTEST_HAND_M = 0.14
+_COMMONEST_HAND_M = 0.182
+_LONGEST_HAND_M = 0.23
+_SLEEVE_CHANCE = 0.4
+_REST_POSE_STEPS = 20  # Of inverse kinematics, to find the pose in which the file holds a hand.
+
+_FOREARM = JOINT_COUNT  # The index of one more bone than the chain has. It turns about the wrist.
+_BONE_COUNT = JOINT_COUNT + 1
 _BONES_PER_VERTEX = 3
+_FILE_FOREARM_BONES = slice(0, 2)
 
 
 class HandMesh(NamedTuple):
@@ -38,84 +48,139 @@ class HandMesh(NamedTuple):
     bones: Array
     """(vertices, 3): the joint at which each of those bones starts."""
     weights: Array
-    """(vertices, 3)."""
+    """(vertices, 3): the skinning weight of each of those bones. They sum to 1."""
     faces: Array
     """(faces, 3), anticlockwise from outside."""
 
 
 @cache
 def _source() -> dict[str, Array]:
+    """Loads right_hand.npz, with `bones` and `weights` converted to the form that `HandMesh` has.
+
+    The file has its own skeleton, whose bones run from `heads` to `tails`. Each of our joints is an end of the bone
+    `kp_bone`: the tail if `kp_is_tail`, and otherwise the head.
+    """
     with np.load(Path(__file__).with_name("right_hand.npz")) as file:
         source = dict(file)
+
     # The file's metacarpals move with our palm, and its two forearm bones as one.
-    ours = np.full(len(source["parents"]), WRIST)
-    ours[:2] = _FOREARM
-    heads = np.flatnonzero(~source["kp_is_tail"])
-    ours[source["kp_bone"][heads]] = heads
-    weights = source["weights"].astype(float) @ np.eye(_FOREARM + 1)[ours]
-    source["bones"] = np.ascontiguousarray(np.argsort(-weights, axis=1)[:, :_BONES_PER_VERTEX])
+    our_bone_of = np.full(len(source["parents"]), WRIST)
+    our_bone_of[_FILE_FOREARM_BONES] = _FOREARM
+    joints_at_heads = np.flatnonzero(~source["kp_is_tail"])
+    our_bone_of[source["kp_bone"][joints_at_heads]] = joints_at_heads
+    weights = source["weights"].astype(float) @ np.eye(_BONE_COUNT)[our_bone_of]
+
+    strongest_bones = np.argsort(-weights, axis=1)[:, :_BONES_PER_VERTEX]
+    source["bones"] = np.ascontiguousarray(strongest_bones)
     weights = np.take_along_axis(weights, source["bones"], axis=1)
     source["weights"] = weights / weights.sum(axis=1, keepdims=True)
     return source
 
 
 def random_hand(rng: np.random.Generator, meshes: range) -> HandMesh:
-    """One of `meshes`, with its own length, breadth, finger length, arch, flesh and sleeve."""
-    source, index = _source(), rng.choice(meshes)
-    ends = np.where(source["kp_is_tail"][:, None], *(source[e][index, source["kp_bone"]] for e in ("tails", "heads")))
-    points = np.vstack([ends, source["vertices"][index]]).astype(float)
-    points = apply(inverse(palm_frame(points[:JOINT_COUNT], False)), points)
-    points[:, 0] += rng.uniform(-0.15, 0.03) * np.maximum(points[:, 0] - points[9, 0], 0)
-    ulnar = np.clip(-points[:, 1] / 0.04, 0, 1.3) * np.clip(points[:, 0] / 0.06 + 0.7, 0, 1)
-    points[:, 2] -= rng.uniform(-0.002, 0.008) * ulnar**2  # the palm's arch
-    points = apply(inverse(palm_frame(points[:JOINT_COUNT], False)), points)
-    points *= (1.0, rng.uniform(0.95, 1.18), rng.uniform(0.92, 1.15))
-    points *= rng.triangular(HAND_LENGTHS[0], 0.182, HAND_LENGTHS[1]) / hand_length(flat_shape(points[:JOINT_COUNT]))
-    joints, vertices = points[:JOINT_COUNT], points[JOINT_COUNT:]
+    """Draws one of `meshes`, and gives it its own length, breadth, finger length, arch, flesh and sleeve."""
+    source = _source()
+    points = _vary_proportions(rng, _joints_and_vertices(rng.choice(meshes)))
+    joints = points[:JOINT_COUNT]
+    vertices = points[JOINT_COUNT:]
+    _vary_surface(rng, vertices, source["faces"], joints[WRIST])
 
-    behind_wrist = joints[WRIST, 0] - vertices[:, 0]
-    sleeve = (behind_wrist > rng.uniform(0.01, 0.12)) * rng.uniform(0.003, 0.018) * (rng.random() < 0.4)
-    vertices += _normals(vertices, source["faces"]) * (rng.uniform(-0.0003, 0.0024) + sleeve)[:, None]
-    vertices[:, 0] -= 1.5 * np.maximum(behind_wrist - 0.13, 0)  # long enough to leave any crop
-
+    # Bind each vertex to its bones, in the pose that the hand is in.
     shape = flat_shape(joints)
-    _, rest_angles = reach(shape, np.eye(4), np.zeros(ANGLE_COUNT), joints, np.ones(JOINT_COUNT), 20)
+    _, rest_angles = reach(shape, np.eye(4), np.zeros(ANGLE_COUNT), joints, np.ones(JOINT_COUNT), _REST_POSE_STEPS)
     origins, frames = _bone_frames(shape, rest_angles, np.zeros(3))
     bones = source["bones"]
     offsets = np.einsum("vbij,vbi->vbj", frames[bones], vertices[:, None] - origins[bones])
     return HandMesh(shape, np.ascontiguousarray(offsets), bones, source["weights"], source["faces"])
 
 
-def _normals(vertices: Array, faces: Array) -> Array:
+def _joints_and_vertices(index: int) -> Array:
+    """Returns the 21 joints of one of the file's hands, followed by its vertices, in the palm frame."""
+    source = _source()
+    heads = source["heads"][index, source["kp_bone"]]
+    tails = source["tails"][index, source["kp_bone"]]
+    joints = np.where(source["kp_is_tail"][:, None], tails, heads)
+    return _in_palm_frame(np.vstack([joints, source["vertices"][index]]).astype(float))
+
+
+def _in_palm_frame(points: Array) -> Array:
+    """Moves points (n, 3) into the palm frame of the right hand whose joints are the first 21 of them."""
+    return apply(inverse(palm_frame(points[:JOINT_COUNT], False)), points)
+
+
+def _vary_proportions(rng: np.random.Generator, points: Array) -> Array:
+    """Returns the joints and vertices (n, 3) with a new finger length, arch, breadth, thickness and size."""
+    points = points.copy()
+    beyond_knuckles = np.maximum(points[:, 0] - points[MIDDLE_MCP, 0], 0)
+    points[:, 0] += rng.uniform(-0.15, 0.03) * beyond_knuckles
+
+    # The arch bends the little finger's side toward the palm, and fades out toward the wrist.
+    toward_little_finger = np.clip(-points[:, 1] / 0.04, 0, 1.3)
+    away_from_wrist = np.clip(points[:, 0] / 0.06 + 0.7, 0, 1)
+    points[:, 2] -= rng.uniform(-0.002, 0.008) * (toward_little_finger * away_from_wrist) ** 2
+    points = _in_palm_frame(points)
+
+    breadth_scale = rng.uniform(0.95, 1.18)
+    thickness_scale = rng.uniform(0.92, 1.15)
+    points *= (1.0, breadth_scale, thickness_scale)
+    length = rng.triangular(_SHORTEST_HAND_M, _COMMONEST_HAND_M, _LONGEST_HAND_M)
+    points *= length / hand_length(flat_shape(points[:JOINT_COUNT]))
+    return points
+
+
+def _vary_surface(rng: np.random.Generator, vertices: Array, faces: Array, wrist: Array) -> None:
+    """Adds flesh and sometimes a sleeve to `vertices` (n, 3) in place, and lengthens the forearm."""
+    behind_wrist = wrist[0] - vertices[:, 0]
+    cuff_behind_wrist = rng.uniform(0.01, 0.12)
+    sleeve_thickness = rng.uniform(0.003, 0.018)
+    has_sleeve = rng.random() < _SLEEVE_CHANCE
+    flesh_thickness = rng.uniform(-0.0003, 0.0024)
+
+    thickness = np.full(len(vertices), flesh_thickness)
+    if has_sleeve:
+        thickness[behind_wrist > cuff_behind_wrist] += sleeve_thickness
+    vertices += _vertex_normals(vertices, faces) * thickness[:, None]
+    vertices[:, 0] -= 1.5 * np.maximum(behind_wrist - 0.13, 0)  # The forearm becomes long enough to leave any crop.
+
+
+def _vertex_normals(vertices: Array, faces: Array) -> Array:
+    """Returns outward unit normals (n, 3), from the faces about each vertex weighted by their areas."""
     a, b, c = vertices[faces.T]
+    face_normals = np.cross(b - a, c - a)
     normals = np.zeros_like(vertices)
-    np.add.at(normals, faces, np.cross(b - a, c - a)[:, None])
+    np.add.at(normals, faces, face_normals[:, None])
     unit: Array = normals / np.linalg.norm(normals, axis=1, keepdims=True)
     return unit
 
 
 @kernel
 def _bone_frames(shape: Array, angles: Array, wrist_turns: Array) -> tuple[Array, Array]:
-    origins, frames = np.empty((_FOREARM + 1, 3)), np.empty((_FOREARM + 1, 3, 3))
-    origins[:_FOREARM], frames[:_FOREARM], _ = pose_chain(shape, angles)
-    origins[_FOREARM], frames[_FOREARM] = shape[WRIST], euler_zyx(wrist_turns[0], wrist_turns[1], wrist_turns[2])
+    """Returns the origins (22, 3) and rotations (22, 3, 3) of the chain's bones and the forearm, in the palm frame."""
+    origins = np.empty((_BONE_COUNT, 3))
+    frames = np.empty((_BONE_COUNT, 3, 3))
+    joints, chain_frames, _ = pose_chain(shape, angles)
+    origins[:JOINT_COUNT] = joints
+    frames[:JOINT_COUNT] = chain_frames
+    origins[_FOREARM] = shape[WRIST]
+    frames[_FOREARM] = euler_zyx(wrist_turns[0], wrist_turns[1], wrist_turns[2])
     return origins, frames
 
 
 @kernel
 def pose_mesh(mesh: HandMesh, angles: Array, wrist_turns: Array) -> tuple[Array, Array]:
-    """Linear blend skinning: the vertices and the 21 joints, in the palm frame.
+    """Poses the mesh by linear blend skinning, and returns its vertices (n, 3) and joints (21, 3) in the palm frame.
 
-    `wrist_turns` (3,) turns the forearm about the palm's z, y and x.
+    `angles` (21,) are the chain's, and `wrist_turns` (3,) turns the forearm about the palm's z, y and x, in radians.
     """
     origins, frames = _bone_frames(mesh.shape, angles, wrist_turns)
     vertices = np.zeros((len(mesh.offsets), 3))
     for vertex in range(len(vertices)):
         for k in range(_BONES_PER_VERTEX):
-            bone, weight = mesh.bones[vertex, k], mesh.weights[vertex, k]
+            bone = mesh.bones[vertex, k]
+            weight = mesh.weights[vertex, k]
             if weight > 0:
                 offset = mesh.offsets[vertex, k]
                 turned = rotate(frames[bone], offset[0], offset[1], offset[2])
-                for i in range(3):
-                    vertices[vertex, i] += weight * (origins[bone, i] + turned[i])
+                for axis in range(3):
+                    vertices[vertex, axis] += weight * (origins[bone, axis] + turned[axis])
     return vertices, origins[:JOINT_COUNT]

@@ -24,7 +24,8 @@ def write_folder(path: str | Path, frames: Iterable[LabelledFrame], camera: Came
         with (folder / LABELS_FILE).open("w") as labels:
             for index, frame in enumerate(frames):
                 write_image(folder / DEPTH_FOLDER / f"{index:06}.png", frame.depth_mm)
-                write_image(folder / COLOR_FOLDER / f"{index:06}.jpg", cv2.cvtColor(frame.color, cv2.COLOR_RGB2BGR))
+                color_bgr = cv2.cvtColor(frame.color, cv2.COLOR_RGB2BGR)
+                write_image(folder / COLOR_FOLDER / f"{index:06}.jpg", color_bgr)
                 labels.write(labels_line(index, frame.stamp, frame.side, frame.joints))
 
 
@@ -33,7 +34,8 @@ def write_bag(path: str | Path, frames: Iterable[LabelledFrame], camera: Camera)
     with new_folder(path) as folder, bag_recorder(folder) as record, (folder / LABELS_FILE).open("w") as labels:
         for index, frame in enumerate(frames):
             messages = frame_messages(Frame(frame.stamp, frame.depth_mm, camera, frame.color))
-            # A nanosecond apart, so that every player keeps their order.
-            for time_ns, (topic, message) in enumerate(messages.items(), start=round(frame.stamp * 1e9)):
+            time_ns = round(frame.stamp * 1e9)
+            for topic, message in messages.items():
                 record(topic, time_ns, message)
+                time_ns += 1  # The messages are a nanosecond apart, so that every player keeps their order.
             labels.write(labels_line(index, frame.stamp, frame.side, frame.joints))

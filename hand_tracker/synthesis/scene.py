@@ -1,4 +1,4 @@
-"""People, rooms and things, drawn in layers as registered depth and colour."""
+"""People, rooms and things, drawn in layers as registered depth and colour. Lengths are in metres."""
 
 from __future__ import annotations
 
@@ -14,9 +14,18 @@ from hand_tracker.synthesis.raster import rasterize
 from hand_tracker.synthesis.solids import Solid, ellipsoid, limb
 
 KINECT = Camera(640, 480, 525.0, 525.0, 319.5, 239.5)
-LIGHTEST_SKIN, DARKEST_SKIN = np.array([[240.0, 200, 175], [70, 45, 35]])
-HEAD, RIGHT_SHOULDER = np.array([[0, -0.19, -0.02], [-0.18, 0.06, 0]])
-"""In the body's frame: origin at the top of the chest, x to the person's left, y down, z backward."""
+
+# The ends of the range of skin tones, as RGB.
+LIGHTEST_SKIN = np.array([240.0, 200.0, 175.0])
+DARKEST_SKIN = np.array([70.0, 45.0, 35.0])
+
+# Places in the body's frame: origin at the top of the chest, x to the person's left, y down, z backward.
+HEAD = np.array([0.0, -0.19, -0.02])
+RIGHT_SHOULDER = np.array([-0.18, 0.06, 0.0])
+
+_AMBIENT_LIGHT = 0.45  # The share of its colour that a surface shows when it is seen edge on.
+_DIFFUSE_LIGHT = 0.55  # What it gains by facing the camera.
+_FLOOR_RGB = np.array([110, 105, 100])
 
 
 class Part(NamedTuple):
@@ -26,10 +35,10 @@ class Part(NamedTuple):
     color: Array
 
     def moved(self, transform: Array) -> Part:
-        """By a (4, 4) transform, which may mirror."""
+        """Returns this part moved by a (4, 4) transform, which may mirror it."""
         vertices, faces = self.solid
         if np.linalg.det(transform) < 0:
-            faces = np.ascontiguousarray(faces[:, ::-1])
+            faces = np.ascontiguousarray(faces[:, ::-1])  # Otherwise a mirror would turn the mesh inside out.
         return Part(Solid(apply(transform, vertices), faces), self.color)
 
 
@@ -46,57 +55,70 @@ class Scene(NamedTuple):
 
     camera: Camera
     depth: Array
-    """Clean float32 metres."""
-    paint: Array | None
-    """Unlit RGB, if colour is wanted."""
+    """(height, width) float32 metres, without noise."""
+    albedo: Array | None
+    """(height, width, 3) uint8 RGB before lighting, or None if no colour is wanted."""
 
     @classmethod
     def empty(cls, camera: Camera, color: bool) -> Scene:
-        size = camera.height, camera.width
-        return cls(camera, np.zeros(size, np.float32), np.zeros((*size, 3), np.uint8) if color else None)
+        """Returns a scene with nothing drawn in it."""
+        depth = np.zeros((camera.height, camera.width), np.float32)
+        albedo = np.zeros((camera.height, camera.width, 3), np.uint8) if color else None
+        return cls(camera, depth, albedo)
 
     def adding(self, parts: Iterable[Part]) -> Scene:
-        depth, paint = self.depth.copy(), None if self.paint is None else self.paint.copy()
+        """Returns a copy of this scene with the parts drawn into it."""
+        depth = self.depth.copy()
+        if self.albedo is None:
+            for solid, _color in parts:
+                rasterize(solid.vertices, solid.faces, self.camera.intrinsics, depth)
+            return Scene(self.camera, depth, None)
+
+        albedo = self.albedo.copy()
         for solid, color in parts:
-            before = depth if paint is None else depth.copy()
+            depth_before = depth.copy()
             rasterize(solid.vertices, solid.faces, self.camera.intrinsics, depth)
-            if paint is not None:
-                paint[depth != before] = color
-        return Scene(self.camera, depth, paint)
+            albedo[depth != depth_before] = color
+        return Scene(self.camera, depth, albedo)
 
     def lit(self) -> Array:
-        """RGB, lit from the camera."""
+        """Returns the uint8 RGB image, with Lambertian shading from a light at the camera."""
         slope = np.hypot(*np.gradient(self.depth)) * self.camera.fx / np.maximum(self.depth, 0.01)
-        light = (0.45 + 0.55 / np.sqrt(1 + slope**2)).astype(np.float32)
-        color: Array = (self.paint * light[..., None]).astype(np.uint8)
+        light = (_AMBIENT_LIGHT + _DIFFUSE_LIGHT / np.sqrt(1 + slope**2)).astype(np.float32)
+        color: Array = (self.albedo * light[..., None]).astype(np.uint8)
         return color
 
 
 def random_looks(rng: np.random.Generator) -> Looks:
-    """Any skin tone, and bare hands."""
+    """Draws the colours of a person with any skin tone and bare hands."""
     skin = LIGHTEST_SKIN + rng.random() * (DARKEST_SKIN - LIGHTEST_SKIN)
-    return Looks(skin, rng.uniform((20, 60, 90), (110, 150, 200)), skin)
+    shirt = rng.uniform((20, 60, 90), (110, 150, 200))
+    return Looks(skin, shirt, hand=skin)
 
 
 def room(rng: np.random.Generator, beyond: float) -> list[Part]:
-    """A wall, the floor and furniture, for a person at a depth of `beyond` metres or less."""
-    wall = beyond + rng.uniform(0.7, 1.5)
-    furniture = [
-        ellipsoid((x, rng.uniform(0.5, 0.9), wall - 0.3), rng.uniform(0.2, (0.5, 0.8, 0.3)), squareness=1)
-        for x in (rng.uniform(-1.4, -0.7), rng.uniform(0.7, 1.4))
-    ]
-    return [
-        Part(ellipsoid((0, 0, wall + 0.1), (8, 6, 0.1), squareness=1), rng.uniform(170, 215, 3)),
-        Part(ellipsoid((0, 1.3, wall / 2 + 0.1), (8, 0.1, wall / 2), squareness=1), np.array([110, 105, 100])),
-        *(Part(piece, rng.uniform(60, 180, 3)) for piece in furniture),
-    ]
+    """Builds a wall, the floor and furniture, for a person at a depth of `beyond` metres or less."""
+    wall_depth = beyond + rng.uniform(0.7, 1.5)
+    wall = ellipsoid(center=(0, 0, wall_depth + 0.1), radii=(8, 6, 0.1), squareness=1)
+    floor = ellipsoid(center=(0, 1.3, wall_depth / 2 + 0.1), radii=(8, 0.1, wall_depth / 2), squareness=1)
+
+    left_x = rng.uniform(-1.4, -0.7)
+    right_x = rng.uniform(0.7, 1.4)
+    furniture = []
+    for x in (left_x, right_x):
+        center = (x, rng.uniform(0.5, 0.9), wall_depth - 0.3)
+        radii = rng.uniform(0.2, (0.5, 0.8, 0.3))
+        furniture.append(ellipsoid(center, radii, squareness=1))
+
+    parts = [Part(wall, color=rng.uniform(170, 215, 3)), Part(floor, _FLOOR_RGB)]
+    for piece in furniture:
+        parts.append(Part(piece, color=rng.uniform(60, 180, 3)))
+    return parts
 
 
 def person(looks: Looks, body_to_camera: Array) -> list[Part]:
-    """Trunk, neck and head."""
-    parts = (
-        Part(ellipsoid((0, 0.33, 0), (0.2, 0.37, 0.11), squareness=0.45), looks.shirt),
-        Part(limb(np.zeros(3), np.array([0, -0.1, 0]), 0.055, 0.05), looks.skin),
-        Part(ellipsoid(HEAD, (0.078, 0.115, 0.095), squareness=0.1), looks.skin),
-    )
-    return [part.moved(body_to_camera) for part in parts]
+    """Builds a trunk, a neck and a head, in the camera's frame."""
+    trunk = Part(ellipsoid(center=(0, 0.33, 0), radii=(0.2, 0.37, 0.11), squareness=0.45), looks.shirt)
+    neck = Part(limb(np.zeros(3), np.array([0, -0.1, 0]), start_radius=0.055, end_radius=0.05), looks.skin)
+    head = Part(ellipsoid(HEAD, radii=(0.078, 0.115, 0.095), squareness=0.1), looks.skin)
+    return [part.moved(body_to_camera) for part in (trunk, neck, head)]

@@ -1,4 +1,7 @@
-"""What a depth sensor does to a clean render."""
+"""What a depth sensor does to a clean render.
+
+A clean depth image is float32 metres (height, width), with 0 where there is no surface.
+"""
 
 from typing import NamedTuple
 
@@ -8,133 +11,230 @@ import numpy as np
 from hand_tracker._util.arrays import Array
 from hand_tracker._util.compiled import helper, kernel
 
-_EDGE = 0.02  # a step in depth, in metres, that the sensor treats as an edge
-_FAR = 99.0
-_NEIGHBOURS = ((-1, 0), (1, 0), (0, -1), (0, 1))
+_EDGE_STEP_M = 0.02  # The sensor treats a larger step in depth as an edge.
+_FAR_M = 99.0  # Stands for no surface, where the nearest surface is sought.
+_LARGEST_READING_MM = 65535  # The most that uint16 holds.
+_NEIGHBOURS = ((-1, 0), (1, 0), (0, -1), (0, 1))  # As rows down and columns to the right.
 
 
 class Sensor(NamedTuple):
     """The faults of one sensor."""
 
     wobble: float
-    """Pixels by which a reading lands beside its place."""
+    """Lateral noise: the standard deviation, in pixels, by which a reading lands beside its place."""
     fattening: float
-    """Chance that an edge grows by a pixel, as a structured-light sensor's window makes it."""
+    """The chance that an edge grows by a pixel, as a structured-light sensor's window makes it."""
     dropout: float
-    """Chance that an edge pixel has no reading."""
+    """The chance that an edge pixel has no reading."""
     blur: float
     """Neighbours within this many metres are averaged."""
     noise: float
-    """Gaussian, in metres."""
+    """Axial noise: the standard deviation of a reading, in metres."""
     step_at_one_metre: float
-    """Disparity steps, which grow with the square of the depth."""
+    """Disparity quantisation: the metres between readings, which grow with the square of the depth. 0 for none."""
     webbing: int = 0
     """Gaps up to this many pixels wide are filled in, by a sensor that matches windows."""
     smear: int = 0
     """Further rounds of blurring, as stereo matching has."""
     flying: float = 0.0
-    """Metres by which an edge pixel may trail toward the background, as in time of flight."""
+    """Flying pixels: the metres by which an edge pixel may trail toward the background, as in time of flight."""
     bloat: int = 0
-    """Pixels by which every near surface widens, as in stereo matching."""
+    """Pixels by which every near surface widens, as in stereo matching. It applies only with `webbing`."""
 
 
 KINECT_SENSOR = Sensor(wobble=0.5, fattening=0.5, dropout=0.15, blur=0.012, noise=0.001, step_at_one_metre=0.00285)
 
 
+def random_seed(rng: np.random.Generator) -> int:
+    """Draws a seed for the noise of `sense`."""
+    return int(rng.integers(2**31))
+
+
 def random_sensor(rng: np.random.Generator) -> Sensor:
-    """Structured light, time of flight or stereo; good or poor."""
+    """Draws a good or poor sensor that works by structured light, time of flight or stereo."""
+    # After `kind`, each is how severe a fault is, from 0 to 1.
     kind, wobble, fattening, dropout, blur, noise, gaps = rng.random(7).tolist()
-    if kind < 0.38:
-        webbing = int(2.6 * gaps)
-        return Sensor(0.4 * wobble, fattening, 0.2 * dropout**2, 0.008 + 0.02 * blur, 0.0012 * noise, 0.00285, webbing)
-    if kind < 0.74:
-        faults = (0.25 * wobble, 0.5 * fattening**2, 0.5 * dropout**3, 0.035 * blur, 0.0003 + 0.002 * noise)
-        return Sensor(*faults, step_at_one_metre=0.0, flying=0.04 * gaps**2)
-    webbing, smear = 1 + int(6 * gaps), 1 + int(6 * blur)
-    faults = (0.8 * wobble, 0.3 + 0.7 * fattening, 0.2 * dropout, 0.02 + 0.04 * blur, 0.0)
-    return Sensor(*faults, step_at_one_metre=0.001, webbing=webbing, smear=smear, bloat=int(3 * noise))
+    if kind < 0.38:  # Structured light.
+        return Sensor(
+            wobble=0.4 * wobble,
+            fattening=fattening,
+            dropout=0.2 * dropout**2,
+            blur=0.008 + 0.02 * blur,
+            noise=0.0012 * noise,
+            step_at_one_metre=KINECT_SENSOR.step_at_one_metre,
+            webbing=int(2.6 * gaps),
+        )
+    if kind < 0.74:  # Time of flight.
+        return Sensor(
+            wobble=0.25 * wobble,
+            fattening=0.5 * fattening**2,
+            dropout=0.5 * dropout**3,
+            blur=0.035 * blur,
+            noise=0.0003 + 0.002 * noise,
+            step_at_one_metre=0.0,
+            flying=0.04 * gaps**2,
+        )
+    return Sensor(  # Stereo.
+        wobble=0.8 * wobble,
+        fattening=0.3 + 0.7 * fattening,
+        dropout=0.2 * dropout,
+        blur=0.02 + 0.04 * blur,
+        noise=0.0,
+        step_at_one_metre=0.001,
+        webbing=1 + int(6 * gaps),
+        smear=1 + int(6 * blur),
+        bloat=int(3 * noise),
+    )
 
 
 def punch_holes(rng: np.random.Generator, depth: Array, amount: float) -> None:
-    """Remove blotches of readings, up to about `amount` of them, as dark or shiny surfaces do."""
-    blotches = rng.random((rng.integers(4, 32),) * 2, np.float32)
-    depth[cv2.resize(blotches, depth.shape[::-1], interpolation=cv2.INTER_CUBIC) < rng.uniform(0.4, 1) * amount] = 0
+    """Removes blotches of readings in place, up to a share of about `amount`, as dark or shiny surfaces do."""
+    height, width = depth.shape
+    cells = rng.integers(4, 32)
+    coarse_field = rng.random((cells, cells), np.float32)
+    smooth_field = cv2.resize(coarse_field, (width, height), interpolation=cv2.INTER_CUBIC)
+    threshold = rng.uniform(0.4, 1) * amount
+    depth[smooth_field < threshold] = 0
 
 
 def cut_at_border(rng: np.random.Generator, depth: Array, least: float, most: float) -> None:
-    """Remove a share of the image from one side, as if it ended there."""
-    np.rot90(depth, int(rng.integers(4)))[: round(len(depth) * rng.uniform(least, most))] = 0
+    """Removes a share from `least` to `most` of a square image in place, from one side, as if it ended there."""
+    rotated_view = np.rot90(depth, int(rng.integers(4)))
+    rows = round(len(depth) * rng.uniform(least, most))
+    rotated_view[:rows] = 0
 
 
-def spoil(rng: np.random.Generator, depth: Array) -> None:
-    """Often, what sensors make of dark, far or shiny things: holes, loose scraps, or little but noise."""
-    if rng.random() < 0.25:  # nothing comes back from steep sides, which leaves a face without its head
-        depth *= np.hypot(*np.gradient(depth)) < rng.uniform(0.003, 0.009)
+def degrade(rng: np.random.Generator, depth: Array) -> None:
+    """Often turns a square image, in place, into what sensors make of dark, far or shiny things.
+
+    That is holes, loose scraps, or little but noise.
+    """
+    if rng.random() < 0.25:
+        _drop_steep_surfaces(rng, depth)
     kind = rng.random()
     if kind < 0.2:
-        punch_holes(rng, depth, 0.5)
+        punch_holes(rng, depth, amount=0.5)
     elif kind < 0.5:
-        side, scraps = len(depth), np.zeros(depth.shape, np.uint8)
-        for spread in (0.03, *(0.2,) * rng.integers(4)):
-            corners = rng.normal(rng.normal(0.5, spread, 2), rng.uniform(0.05, 0.16, 2), (rng.integers(4, 12), 2))
-            cv2.fillConvexPoly(scraps, cv2.convexHull((corners * side).astype(np.int32)), 1)
-        depth *= scraps
+        _keep_only_scraps(rng, depth)
         if rng.random() < 0.5:
-            punch_holes(rng, depth, 0.4)
+            punch_holes(rng, depth, amount=0.4)
     if rng.random() < 0.25:
-        coarse = rng.standard_normal((len(depth) // rng.integers(1, 4),) * 2, np.float32)
-        grain = cv2.resize(coarse, depth.shape[::-1], interpolation=cv2.INTER_NEAREST)
-        depth += (depth > 0) * grain * np.float32(0.003 * 7 ** rng.random())
-        depth *= rng.random(depth.shape, np.float32) > rng.uniform(-0.4, 0.4)
+        _add_speckle(rng, depth)
+
+
+def _drop_steep_surfaces(rng: np.random.Generator, depth: Array) -> None:
+    """Removes the readings of steep sides, from which nothing comes back. That leaves a face without its head."""
+    metres_per_pixel = np.hypot(*np.gradient(depth))
+    depth[metres_per_pixel >= rng.uniform(0.003, 0.009)] = 0
+
+
+def _keep_only_scraps(rng: np.random.Generator, depth: Array) -> None:
+    """Removes all but a convex scrap near the middle of the image, and up to three more further out."""
+    side = len(depth)
+    scraps = np.zeros(depth.shape, np.uint8)
+    outer_scraps = int(rng.integers(4))
+    center_deviations = [0.03] + [0.2] * outer_scraps  # These and the sizes below are shares of the image's side.
+    for center_deviation in center_deviations:
+        center = rng.normal(0.5, center_deviation, 2)
+        size = rng.uniform(0.05, 0.16, 2)
+        corner_count = rng.integers(4, 12)
+        corners = rng.normal(center, size, (corner_count, 2))
+        cv2.fillConvexPoly(scraps, cv2.convexHull((corners * side).astype(np.int32)), 1)
+    depth[scraps == 0] = 0
+
+
+def _add_speckle(rng: np.random.Generator, depth: Array) -> None:
+    """Adds strong noise in grains of 1 to 3 pixels, and half of the time removes single readings too."""
+    height, width = depth.shape
+    cells = height // rng.integers(1, 4)
+    coarse_noise = rng.standard_normal((cells, cells), np.float32)
+    noise = cv2.resize(coarse_noise, (width, height), interpolation=cv2.INTER_NEAREST)
+    deviation_m = np.float32(0.003 * 7 ** rng.random())  # Log-uniform, from 3 to 21 mm.
+    np.add(depth, noise * deviation_m, out=depth, where=depth > 0)
+
+    pixel_draws = rng.random(depth.shape, np.float32)
+    dropped_share = rng.uniform(-0.4, 0.4)  # Nothing is dropped if this is negative.
+    depth[pixel_draws <= dropped_share] = 0
 
 
 def sense(depth: Array, sensor: Sensor, seed: int) -> Array:
-    """Float32 metres to the uint16 millimetres that the sensor reports; 0 is no reading in both."""
+    """Turns a clean image in float32 metres into the uint16 millimetres that the sensor reports; 0 is no reading."""
     if sensor.webbing:
-        wide, narrow = (np.ones((sensor.webbing + 1 + extra,) * 2, np.uint8) for extra in (sensor.bloat, 0))
-        nearest = cv2.erode(np.where(depth > 0, depth, np.float32(_FAR)), wide, anchor=(sensor.bloat // 2,) * 2)
-        webbed = cv2.dilate(nearest, narrow, anchor=(sensor.webbing,) * 2)
-        depth = np.where(webbed < _FAR, webbed, np.float32(0))
+        depth = _close_gaps(depth, sensor.webbing, sensor.bloat)
     return _read(depth, sensor, seed)
 
 
-@helper
-def _at(depth: Array, row: int, column: int) -> float:
-    return float(depth[min(max(row, 0), depth.shape[0] - 1), min(max(column, 0), depth.shape[1] - 1)])
+def _close_gaps(depth: Array, gap_pixels: int, widening_pixels: int) -> Array:
+    """Applies a morphological closing to the near surfaces, which grow by `widening_pixels` more than they shrink."""
+    shrinking_side = gap_pixels + 1
+    growing_side = shrinking_side + widening_pixels
+    growing_anchor = (widening_pixels // 2, widening_pixels // 2)
+    far_where_empty = np.where(depth > 0, depth, np.float32(_FAR_M))
+    # Erosion takes the least depth in each window, so it is what grows a near surface.
+    grown = cv2.erode(far_where_empty, np.ones((growing_side, growing_side), np.uint8), anchor=growing_anchor)
+    closed = cv2.dilate(grown, np.ones((shrinking_side, shrinking_side), np.uint8), anchor=(gap_pixels, gap_pixels))
+    return np.where(closed < _FAR_M, closed, np.float32(0))
 
 
 @kernel
 def _read(depth: Array, sensor: Sensor, seed: int) -> Array:
+    """Applies all faults but `webbing` and `bloat` to a clean image, and returns uint16 millimetres."""
     np.random.seed(seed)  # noqa: NPY002 (Numba's own state, one for each thread)
-    height, width = depth.shape
-    ragged = np.zeros_like(depth)
-    for top in range(0, height, 2):  # faults come in clumps
-        for left in range(0, width, 2):
-            near = max(_at(depth, top - 1, left - 1), _at(depth, top + 2, left + 2), _at(depth, top, left))
-            if max(near, _at(depth, top - 1, left + 2), _at(depth, top + 2, left - 1)) == 0:
-                continue
-            down, right = round(sensor.wobble * _normal()), round(sensor.wobble * _normal())
-            fatten, drop = _uniform() < sensor.fattening, _uniform() < sensor.dropout
-            for row in range(top, min(top + 2, height)):
-                for column in range(left, min(left + 2, width)):
-                    ragged[row, column] = _edge_reading(depth, row + down, column + right, fatten, drop)
+    ragged = _with_ragged_edges(depth, sensor)
     for _ in range(sensor.smear):
-        before = ragged.copy()
-        for row in range(height):
-            for column in range(width):
-                if before[row, column] > 0:
-                    ragged[row, column] = _blurred(before, row, column, sensor.blur)
-    reading = np.zeros((height, width), np.uint16)
+        _blur_in_place(ragged, sensor.blur)
+
+    height, width = depth.shape
+    depth_mm = np.zeros((height, width), np.uint16)
     for row in range(height):
         for column in range(width):
             if ragged[row, column] > 0:
                 z = _blurred(ragged, row, column, sensor.blur) + sensor.noise * _normal()
-                if sensor.flying > 0 and _beside_nothing(ragged, row, column):
+                if sensor.flying > 0 and _is_beside_hole(ragged, row, column):
                     z += sensor.flying * _uniform() ** 2
                 if sensor.step_at_one_metre > 0:
-                    z = 1 / (max(round(1 / (z * sensor.step_at_one_metre)), 1) * sensor.step_at_one_metre)
-                reading[row, column] = min(round(1000 * z), 65535)
-    return reading
+                    disparity_steps = max(round(1 / (z * sensor.step_at_one_metre)), 1)
+                    z = 1 / (disparity_steps * sensor.step_at_one_metre)
+                depth_mm[row, column] = min(round(1000 * z), _LARGEST_READING_MM)
+    return depth_mm
+
+
+@kernel
+def _with_ragged_edges(depth: Array, sensor: Sensor) -> Array:
+    """Returns a clean image with `wobble`, `fattening` and `dropout`. These faults come in blocks of 2 by 2 pixels."""
+    height, width = depth.shape
+    ragged = np.zeros_like(depth)
+    for top in range(0, height, 2):
+        for left in range(0, width, 2):
+            if _is_block_empty(depth, top, left):
+                continue
+            rows_down = round(sensor.wobble * _normal())
+            columns_right = round(sensor.wobble * _normal())
+            fatten = _uniform() < sensor.fattening
+            drop = _uniform() < sensor.dropout
+            for row in range(top, min(top + 2, height)):
+                for column in range(left, min(left + 2, width)):
+                    ragged[row, column] = _edge_reading(depth, row + rows_down, column + columns_right, fatten, drop)
+    return ragged
+
+
+@kernel
+def _blur_in_place(depth: Array, limit: float) -> None:
+    """Replaces each reading of a float32 image by the mean of those about it that are within `limit` metres."""
+    height, width = depth.shape
+    before = depth.copy()
+    for row in range(height):
+        for column in range(width):
+            if before[row, column] > 0:
+                depth[row, column] = _blurred(before, row, column, limit)
+
+
+@helper
+def _at(depth: Array, row: int, column: int) -> float:
+    """Returns the depth at a pixel. Beyond the image, its edge is repeated."""
+    row = min(max(row, 0), depth.shape[0] - 1)
+    column = min(max(column, 0), depth.shape[1] - 1)
+    return float(depth[row, column])
 
 
 @helper
@@ -148,29 +248,46 @@ def _normal() -> float:
 
 
 @helper
+def _is_block_empty(depth: Array, top: int, left: int) -> bool:
+    """Tells whether there is no surface at a 2 by 2 block's first pixel, nor at the four pixels off its corners."""
+    above = max(_at(depth, top - 1, left - 1), _at(depth, top - 1, left + 2))
+    below = max(_at(depth, top + 2, left - 1), _at(depth, top + 2, left + 2))
+    return max(above, below, _at(depth, top, left)) == 0
+
+
+@helper
 def _edge_reading(depth: Array, row: int, column: int, fatten: bool, drop: bool) -> float:
+    """Returns a pixel's depth. At an edge, `fatten` gives a nearer neighbour's instead, or else `drop` gives 0."""
     z = _at(depth, row, column)
     for down, right in _NEIGHBOURS:
-        other = _at(depth, row + down, column + right)
-        if fatten and other > 0 and (z == 0 or other < z - _EDGE / 2):
-            return other
-        if drop and not fatten and abs(other - z) > _EDGE:
+        neighbour = _at(depth, row + down, column + right)
+        if fatten and neighbour > 0 and (z == 0 or neighbour < z - _EDGE_STEP_M / 2):
+            return neighbour
+        if drop and not fatten and abs(neighbour - z) > _EDGE_STEP_M:
             return 0.0
     return z
 
 
 @helper
-def _beside_nothing(depth: Array, row: int, column: int) -> bool:
-    above, below = _at(depth, row - 1, column), _at(depth, row + 1, column)
-    return min(above, below, _at(depth, row, column - 1), _at(depth, row, column + 1)) == 0
+def _is_beside_hole(depth: Array, row: int, column: int) -> bool:
+    """Tells whether one of a pixel's four neighbours has no reading."""
+    above = _at(depth, row - 1, column)
+    below = _at(depth, row + 1, column)
+    left = _at(depth, row, column - 1)
+    right = _at(depth, row, column + 1)
+    return min(above, below, left, right) == 0
 
 
 @helper
 def _blurred(depth: Array, row: int, column: int, limit: float) -> float:
-    z, total, count = depth[row, column], 0.0, 0
+    """Returns the mean of the 3 by 3 pixels about this one, without those that differ from it by over `limit`."""
+    z = depth[row, column]
+    total = 0.0
+    count = 0
     for down in range(-1, 2):
         for right in range(-1, 2):
-            other = _at(depth, row + down, column + right)
-            if abs(other - z) <= limit:
-                total, count = total + other, count + 1
+            neighbour = _at(depth, row + down, column + right)
+            if abs(neighbour - z) <= limit:
+                total += neighbour
+                count += 1
     return total / count

@@ -1,4 +1,7 @@
-"""The solids in front of the camera: a hand with what is around it, or something else."""
+"""The solids in front of the camera: a hand with what is around it, or something else.
+
+Lengths are in metres, in the camera's frame.
+"""
 
 from typing import NamedTuple
 
@@ -6,10 +9,11 @@ import numpy as np
 
 from hand_tracker._util.arrays import Array
 from hand_tracker._util.geometry import apply, looking_at, rigid
+from hand_tracker.anatomy.joints import WRIST
 from hand_tracker.synthesis.grasps import random_grasp
 from hand_tracker.synthesis.mesh import HandMesh, pose_mesh
 from hand_tracker.synthesis.poses import random_pose
-from hand_tracker.synthesis.solids import Solid, ellipsoid, limb, random_rotation
+from hand_tracker.synthesis.solids import Solid, ellipsoid, limb, random_direction
 from hand_tracker.synthesis.surroundings import (
     bent_arm,
     furniture,
@@ -20,42 +24,87 @@ from hand_tracker.synthesis.surroundings import (
 )
 from hand_tracker.synthesis.views import any_view, random_wrist
 
+_HOLDING_CHANCE = 0.6  # That a crowded hand holds something, if its pose is not prescribed.
+_CUT_FOREARM_CHANCE = 0.2
+_CROWDED_CHANCE = 0.4  # That the hand of a cluttered scene is crowded.
+_BACKDROP_CHANCE = 0.55  # That a cluttered scene has a table or a wall.
+_BACKDROP_HALF_THICKNESS_M = 0.02
+_SUBJECT_RADIUS_M = 0.14  # A surface behind a subject is placed by the vertices this near to the subject's middle.
+_VERTEX_STRIDE = 7  # It looks at only one vertex in this many.
+
 
 class PosedHand(NamedTuple):
-    """In the camera frame. The first solid is the hand."""
+    """A right hand with what is close around it, and the truth about that hand."""
 
     solids: list[Solid]
+    """The first is the hand."""
     joints: Array
+    """(21, 3)."""
     palm_to_camera: Array
+    """(4, 4)."""
     angles: Array
+    """(21,) radians."""
 
 
 def posed_hand(
     rng: np.random.Generator, mesh: HandMesh, rotation: Array, middle: Array, family: str | None, crowded: bool
 ) -> PosedHand:
-    """With its joints' mean at `middle`. A `crowded` hand holds something, is near a surface, or has a neighbour."""
-    holding = crowded and family is None and rng.random() < 0.6
-    angles, *held = random_grasp(rng, mesh.shape) if holding else (random_pose(rng, mesh.shape, family),)
+    """Poses a hand at random, with the mean of its joints at `middle`.
+
+    A `crowded` hand holds something, is near a surface, or has a neighbour.
+    """
+    holding = crowded and family is None and rng.random() < _HOLDING_CHANCE
+    held_solids = []
+    if holding:
+        angles, held = random_grasp(rng, mesh.shape)
+        held_solids.append(held)
+    else:
+        angles = random_pose(rng, mesh.shape, family)
     vertices, joints = pose_mesh(mesh, angles, random_wrist(rng))
-    faces = mesh.faces
-    if rng.random() < 0.2:  # a sleeve that gives no reading, or the image's border
-        kept = (vertices - joints[0]) @ (1, *rng.normal(0, 0.25, 2)) > -rng.uniform(-0.01, 0.09)
-        faces = faces[kept[faces[:, 0]]]
-    palm = rigid(rotation, middle - rotation @ joints.mean(axis=0))
-    solids = [Solid(vertices, faces), *held]
-    solids = [Solid(apply(palm, solid.vertices), solid.faces) for solid in solids]
-    if crowded and rng.random() < (0.35 if holding else 0.8):
-        points = np.vstack([solid.vertices[::7] for solid in solids])
-        solids.append(surface_behind(rng, points[np.linalg.norm(points - middle, axis=1) < 0.14]))
-    elif crowded and (not holding or rng.random() < 0.2):
-        away = random_rotation(rng)[0]
-        beside = middle + away * rng.uniform(0.06, 0.12)
-        solids += gripper(rng, beside, -away) if rng.random() < 0.6 else [random_solid(rng, beside + 0.04 * away)]
-    return PosedHand(solids, apply(palm, joints), palm, angles)
+    hand = Solid(vertices, mesh.faces)
+    if rng.random() < _CUT_FOREARM_CHANCE:
+        hand = _cut_forearm(rng, hand, joints[WRIST])
+
+    palm_to_camera = rigid(rotation, middle - rotation @ joints.mean(axis=0))
+    solids = [Solid(apply(palm_to_camera, solid.vertices), solid.faces) for solid in (hand, *held_solids)]
+    if crowded:
+        solids += _neighbours(rng, solids, middle, holding)
+    return PosedHand(solids, apply(palm_to_camera, joints), palm_to_camera, angles)
+
+
+def _cut_forearm(rng: np.random.Generator, hand: Solid, wrist: Array) -> Solid:
+    """Cuts off the forearm of a hand in the palm frame, as the image's border or a sleeve without readings does."""
+    slant_y, slant_z = rng.normal(0, 0.25, 2)
+    kept_length = rng.uniform(-0.01, 0.09)
+    ahead_of_wrist = (hand.vertices - wrist) @ (1, slant_y, slant_z)
+    is_vertex_kept = ahead_of_wrist > -kept_length
+    is_face_kept = is_vertex_kept[hand.faces[:, 0]]
+    return Solid(hand.vertices, hand.faces[is_face_kept])
+
+
+def _neighbours(rng: np.random.Generator, solids: list[Solid], middle: Array, holding: bool) -> list[Solid]:
+    """Draws a surface behind a hand's solids, or a gripper or an object beside them. A holding hand may get none."""
+    surface_chance = 0.35 if holding else 0.8
+    if rng.random() < surface_chance:
+        return [surface_behind(rng, _vertices_near(solids, middle))]
+    if holding and rng.random() >= 0.2:
+        return []
+    away = random_direction(rng)
+    beside = middle + away * rng.uniform(0.06, 0.12)
+    if rng.random() < 0.6:
+        return gripper(rng, beside, -away)
+    return [random_solid(rng, beside + 0.04 * away)]
+
+
+def _vertices_near(solids: list[Solid], middle: Array) -> Array:
+    """Returns a sample (n, 3) of the solids' vertices that lie within `_SUBJECT_RADIUS_M` of `middle`."""
+    points = np.vstack([solid.vertices[::_VERTEX_STRIDE] for solid in solids])
+    near: Array = points[np.linalg.norm(points - middle, axis=1) < _SUBJECT_RADIUS_M]
+    return near
 
 
 def not_a_hand(rng: np.random.Generator, middle: Array) -> list[Solid]:
-    """A gripper, a head, an arm, furniture or a heap of things about `middle`, sometimes on a surface."""
+    """Draws a gripper, a head, an arm, furniture or a heap of things about `middle`, sometimes on a surface."""
     kind = rng.random()
     if kind < 0.18:
         solids = gripper(rng, middle + rng.normal(0, 0.03, 3))
@@ -64,32 +113,58 @@ def not_a_hand(rng: np.random.Generator, middle: Array) -> list[Solid]:
     elif kind < 0.41:
         solids = bent_arm(rng, middle + rng.normal(0, 0.04, 3))
     elif kind < 0.5:
-        along, radius = 0.25 * random_rotation(rng)[0], rng.uniform(0.012, 0.03)
-        solids = [limb(middle - along, middle + along, radius, radius + rng.uniform(0, 0.035))]
+        solids = [_straight_arm(rng, middle)]
     elif kind < 0.68:
         return [furniture(rng, middle)]
     else:
-        solids = [random_solid(rng, middle + rng.normal(0, 0.03, 3)) for _ in range(rng.choice((1, 1, 2, 2, 3, 5)))]
+        count = rng.choice((1, 1, 2, 2, 3, 5))
+        solids = [random_solid(rng, middle + rng.normal(0, 0.03, 3)) for _ in range(count)]
     if rng.random() < 0.25:
-        solids.append(surface_behind(rng, middle + rng.normal(0, 0.02, (6, 3))))
+        contact_points = middle + rng.normal(0, 0.02, (6, 3))
+        solids.append(surface_behind(rng, contact_points))
     return solids
+
+
+def _straight_arm(rng: np.random.Generator, middle: Array) -> Solid:
+    """Draws half a metre of a tapering limb that runs through `middle`."""
+    middle_to_end = 0.25 * random_direction(rng)
+    thin_radius = rng.uniform(0.012, 0.03)
+    thick_radius = thin_radius + rng.uniform(0, 0.035)
+    return limb(middle - middle_to_end, middle + middle_to_end, thin_radius, thick_radius)
 
 
 def cluttered_scene(
     rng: np.random.Generator, mesh: HandMesh | None, middle: Array
 ) -> tuple[list[Solid], PosedHand | None]:
-    """Half a metre of a room about `middle`; and a hand there, with its own solids, if there is a `mesh`."""
-    hand = posed_hand(rng, mesh, any_view(rng), middle, None, rng.random() < 0.4) if mesh else None
-    solids = [] if hand else not_a_hand(rng, middle)
+    """Draws half a metre of a room about `middle`.
+
+    It returns the clutter, and, if there is a `mesh`, a hand at `middle` that has its own solids.
+    """
+    if mesh is None:
+        hand = None
+        clutter = not_a_hand(rng, middle)
+    else:
+        rotation = any_view(rng)
+        crowded = rng.random() < _CROWDED_CHANCE
+        hand = posed_hand(rng, mesh, rotation, middle, None, crowded)
+        clutter = []
+
     for _ in range(rng.integers(3)):
-        direction = random_rotation(rng)[0]
-        direction[2] = abs(direction[2]) - 0.15  # seldom in front
-        solids += not_a_hand(rng, middle + direction * rng.uniform(0.22, 0.35))
-    if rng.random() < 0.55:  # a table or a wall
-        frame = looking_at(np.array([*rng.normal(0, 1.0, 2), 1.0]))
-        points = np.vstack([solid.vertices[::7] for solid in (hand.solids if hand else solids)[:2]]) - middle
-        behind = (points[np.linalg.norm(points, axis=1) < 0.14] @ frame[:, 2]).max(initial=0) + rng.exponential(0.08)
-        solids.append(
-            ellipsoid(middle + frame @ (*rng.normal(0, 0.15, 2), behind + 0.02), (0.4, 0.4, 0.02), frame, 0.9)
-        )
-    return solids, hand
+        direction = random_direction(rng)
+        direction[2] = abs(direction[2]) - 0.15  # So that it is seldom in front.
+        clutter += not_a_hand(rng, middle + direction * rng.uniform(0.22, 0.35))
+    if rng.random() < _BACKDROP_CHANCE:
+        subject = clutter if hand is None else hand.solids
+        clutter.append(_backdrop(rng, subject[:2], middle))
+    return clutter, hand
+
+
+def _backdrop(rng: np.random.Generator, subject: list[Solid], middle: Array) -> Solid:
+    """Draws a table or a wall, at any slant, behind the solids of a subject at `middle`."""
+    slant_x, slant_y = rng.normal(0, 1.0, 2)
+    frame = looking_at(np.array([slant_x, slant_y, 1.0]))
+    subject_extent = ((_vertices_near(subject, middle) - middle) @ frame[:, 2]).max(initial=0)
+    gap = rng.exponential(0.08)
+    x, y = rng.normal(0, 0.15, 2)
+    center = middle + frame @ (x, y, subject_extent + gap + _BACKDROP_HALF_THICKNESS_M)
+    return ellipsoid(center, (0.4, 0.4, _BACKDROP_HALF_THICKNESS_M), frame, squareness=0.9)
