@@ -6,17 +6,20 @@ This is the mapping of Dollár and Zitnick's structured forests: the signs of th
 import numpy as np
 
 from hand_tracker._util.arrays import Array
-from hand_tracker._util.compiled import kernel
+from hand_tracker._util.compiled import helper, kernel
 
-_COMPONENTS, _POWER_STEPS = 3, 4
-_LEAST_VARIANCE = 0.35  # of the first component's: a weaker one would only add noise to the labels
+_MOST_COMPONENTS = 3  # Each gives one bit of the label.
+_POWER_ITERATIONS = 4  # For each component.
+_LEAST_VARIANCE_SHARE = 0.35  # Of the strongest component's. A weaker one would only add noise to the labels.
 
 
 @kernel
 def label_by_cluster(pixels: Array, targets: Array) -> None:
-    """Overwrite the pixels' labels, from their patches' `targets` (patches, k)."""
-    count, size = len(pixels), targets.shape[1]
-    values, mean = np.empty((count, size), np.float32), np.zeros(size, np.float32)
+    """Overwrites each pixel's label with the cluster of its patch's row in `targets`, (patches, k) float32."""
+    count = len(pixels)
+    size = targets.shape[1]
+    values = np.empty((count, size), np.float32)
+    mean = np.zeros(size, np.float32)
     for i in range(count):
         for k in range(size):
             values[i, k] = targets[pixels[i]["patch"], k]
@@ -24,17 +27,28 @@ def label_by_cluster(pixels: Array, targets: Array) -> None:
         for k in range(size):
             mean[k] += values[i, k] / count
     values -= mean
-    first = 0.0
-    for component in range(_COMPONENTS):
-        direction = values[np.random.randint(count)] + np.float32(1e-6)  # noqa: NPY002 (seeded by the grower)
-        for _ in range(_POWER_STEPS):
-            direction = np.dot(np.dot(values, direction), values)
-            direction /= np.float32(np.sqrt((direction * direction).sum()) + 1e-20)
-        along = np.dot(values, direction)
-        first = max(first, float(np.dot(along, along)))
-        if np.dot(along, along) < _LEAST_VARIANCE * first:
+
+    largest_variance = 0.0
+    for component in range(_MOST_COMPONENTS):
+        direction = _principal_direction(values)
+        projections = np.dot(values, direction)
+        variance = float(np.dot(projections, projections))  # Times `count`, which cancels.
+        largest_variance = max(largest_variance, variance)
+        if variance < _LEAST_VARIANCE_SHARE * largest_variance:
             break
         for i in range(count):
-            pixels[i]["label"] += (along[i] > 0) << component
-            for k in range(size):
-                values[i, k] -= along[i] * direction[k]
+            if projections[i] > 0:
+                pixels[i]["label"] += 1 << component
+            for k in range(size):  # Deflation: the next component is found in what this one leaves.
+                values[i, k] -= projections[i] * direction[k]
+
+
+@helper
+def _principal_direction(values: Array) -> Array:
+    """Finds the unit direction (k,) in which centred `values` (n, k) vary most, by power iteration."""
+    row = np.random.randint(len(values))  # noqa: NPY002 (seeded by the grower)
+    direction: Array = values[row] + np.float32(1e-6)
+    for _ in range(_POWER_ITERATIONS):
+        direction = np.dot(np.dot(values, direction), values)
+        direction /= np.float32(np.sqrt((direction * direction).sum()) + 1e-20)
+    return direction

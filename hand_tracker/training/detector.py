@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from hand_tracker._util.arrays import Array
-from hand_tracker._util.compiled import kernel
+from hand_tracker._util.compiled import helper, kernel
 from hand_tracker._util.geometry import Vector, squared_distance, unproject
+from hand_tracker.anatomy.joints import DIGIT_BASES, JOINT_COUNT, WRIST
 from hand_tracker.forest.trees import join, walk_tree
 from hand_tracker.models.archive import save_archive
 from hand_tracker.models.patch_format import BACKGROUND, MIDDLE_DEPTH
@@ -30,106 +31,192 @@ from hand_tracker.training.patches import NOWHERE
 from hand_tracker.training.pixels import PIXEL
 from hand_tracker.training.workers import in_processes, in_threads
 
-_SCENES, _TREES = 45_000, 4
-_SIDE = 64  # pixels of a scene's slab image, without its repeated edges
-_MARGIN = REACH + 9  # pixels nearer the edge than this would see too little of the scene
-_ON_HAND, _OFF_HAND = 18, 22  # pixels drawn for each tree: from each scene with a hand, and on average from each scene
-_CANDIDATES = 260
+_SCENES = 45_000  # At scale 1.
+_FEWEST_SCENES = 100  # At any scale.
+_RANDOM_STREAM = 4  # Keeps its random numbers apart from the other trainers'.
+_TREES = 4  # The stages of the cascade.
 _GROWTH = Growth(depth=20, least_in_leaf=50, features_per_node=150, pixels_per_node=800)
-_CLUTTER, _PALM, _FINGER = range(3)
+_WINDOWS_PIXELS = (2, 5, 9, REACH)  # How far the features' offsets may reach.
+
+_SIDE_PIXELS = 64  # Of a scene's slab image, without its repeated edges.
+_MARGIN_PIXELS = REACH + 9  # Pixels nearer the edge than this would see too little of the scene.
+
+# Candidates are drawn once, and each tree learns from some of them.
+_CANDIDATES_PER_SCENE = 260  # At most.
+_TRIES_PER_SCENE = 3 * _CANDIDATES_PER_SCENE
+_HAND_PIXELS_PER_SCENE = 18  # For each tree, on average over the scenes with a hand.
+_CLUTTER_PIXELS_PER_SCENE = 22  # For each tree, on average over all scenes.
+_MOST_LOG_DEPTH_RATIO = 0.3  # Of a candidate's depth to its scene's distance, either way.
+_HAND_RADIUS_M = 0.14  # A pixel farther from the hand's middle is clutter.
+_IGNORED_RADIUS_M = 0.06  # Clutter nearer to the hand's middle is left out, since it may as well vote for it.
+
+# The pixels' labels.
+_CLUTTER = 0
+_PALM = 1
+_FINGER = 2
+
+_BELIEF = 3  # The column of a leaf's vote that follows the offset.
+_PRIOR_PIXELS = 0.3  # Added to a leaf's counts of hand and of clutter, so that neither is ever certain.
+_OFFSET_PRIOR_PIXELS = 2  # A leaf's mean offset counts this many more pixels, with no offset.
 
 
 class _Scenes(NamedTuple):
+    """Rendered scenes, with a row for each."""
+
     images: Array
+    """(n, side, side) uint8: slab images."""
     distances: Array
+    """(n,): each slab's distance in metres."""
     joints: Array
+    """(n, 21, 3) in metres; `NOWHERE` in a scene without a hand."""
 
 
 def train_detector(folder: Path, scale: float, seed: int) -> None:
-    """Write the model into `folder`. `scale` multiplies the number of scenes."""
-    count, rng = max(round(scale * _SCENES), 100), np.random.default_rng((seed, 4))
-    scenes = _Scenes(*map(np.concatenate, zip(*in_processes(_render, count, (seed, 4, 0)), strict=True)))
-    pixels = np.concatenate(in_threads(partial(_draw, scenes, int(rng.integers(2**30))), count))
-    beliefs, on_hand, stages = np.ones(len(pixels)), pixels["label"] != _CLUTTER, []
+    """Trains the cascade, and writes it into `folder`. `scale` multiplies the number of scenes."""
+    count = max(round(scale * _SCENES), _FEWEST_SCENES)
+    rng = np.random.default_rng((seed, _RANDOM_STREAM))
+    scenes = _render_scenes(count, seed)
+    candidate_seed = int(rng.integers(2**30))
+    candidates = np.concatenate(in_threads(partial(_draw_candidates, scenes, candidate_seed), count))
+
+    beliefs = np.ones(len(candidates))
+    stages: list[Detector] = []
     for _ in range(_TREES):
-        # Clutter is drawn as often as the cascade so far believes in it.
-        hand_chance = _ON_HAND * (scenes.joints[:, 0, 0] != NOWHERE).sum() / on_hand.sum()
-        chances = np.where(on_hand, hand_chance, beliefs * _OFF_HAND * count / beliefs[~on_hand].sum())
-        drawn = pixels[rng.random(len(pixels)) < chances]
-        grown = grow(scenes.images, [drawn], mixed_features((2, 5, 9, REACH), rng), _GROWTH, rng)
-        stages.append(Detector(grown.trees, _leaf_votes(scenes, grown.pixels, grown.leaf_spans)))
-        beliefs *= np.concatenate(in_threads(lambda a, b: _beliefs(stages[-1], scenes, pixels[a:b]), len(pixels)))
+        pixels = _choose_pixels(scenes, candidates, beliefs, rng)
+        features = mixed_features(_WINDOWS_PIXELS, rng)
+        grown = grow(scenes.images, [pixels], features, _GROWTH, rng)
+        stage = Detector(grown.trees, _leaf_votes(scenes, grown.pixels, grown.leaf_spans))
+        stages.append(stage)
+        beliefs *= np.concatenate(in_threads(partial(_beliefs, stage, scenes, candidates), len(candidates)))
+
     trees, leaf_order = join([stage.trees for stage in stages])
-    model = Detector(trees, np.concatenate([stage.votes for stage in stages])[leaf_order])
+    votes = np.concatenate([stage.votes for stage in stages])
+    model = Detector(trees, votes[leaf_order])
     provenance = {"seed": seed, "scale": scale, "renders": count} | _GROWTH._asdict()
     save_archive(folder / FILE_NAME, KIND, model.arrays(), provenance)
 
 
-def _render(count: int, seed: np.random.SeedSequence) -> _Scenes:
-    side = _SIDE + 2 * REACH
-    scenes = _Scenes(np.empty((count, side, side), np.uint8), np.empty(count), np.full((count, 21, 3), NOWHERE))
+def _render_scenes(count: int, seed: int) -> _Scenes:
+    batches = list(in_processes(_render_batch, count, (seed, _RANDOM_STREAM, 0)))
+    return _Scenes(
+        images=np.concatenate([batch.images for batch in batches]),
+        distances=np.concatenate([batch.distances for batch in batches]),
+        joints=np.concatenate([batch.joints for batch in batches]),
+    )
+
+
+def _render_batch(count: int, seed: np.random.SeedSequence) -> _Scenes:
+    side = _SIDE_PIXELS + 2 * REACH
+    scenes = _Scenes(
+        images=np.empty((count, side, side), np.uint8),
+        distances=np.empty(count),
+        joints=np.full((count, JOINT_COUNT, 3), NOWHERE),
+    )
     for i, view in enumerate(room_views(np.random.default_rng(seed), count)):
-        scenes.images[i], scenes.distances[i] = slab_image(*view[:3])[0], view.distance
+        image, _ = slab_image(view.depth_mm, view.intrinsics, view.distance)
+        scenes.images[i] = image
+        scenes.distances[i] = view.distance
         if view.joints is not None:
             scenes.joints[i] = view.joints
     return scenes
 
 
+def _choose_pixels(scenes: _Scenes, candidates: Array, beliefs: Array, rng: np.random.Generator) -> Array:
+    """Draws one tree's pixels. Clutter is drawn as often as the cascade so far believes in it: hard negative mining."""
+    on_hand = candidates["label"] != _CLUTTER
+    scenes_with_hand = (scenes.joints[:, WRIST, 0] != NOWHERE).sum()
+    hand_chance = _HAND_PIXELS_PER_SCENE * scenes_with_hand / on_hand.sum()
+    clutter_chances = beliefs * _CLUTTER_PIXELS_PER_SCENE * len(scenes.images) / beliefs[~on_hand].sum()
+    chances = np.where(on_hand, hand_chance, clutter_chances)
+    pixels: Array = candidates[rng.random(len(candidates)) < chances]
+    return pixels
+
+
 @kernel
 def _point(scenes: _Scenes, scene: int, row: int, column: int) -> Vector:
-    focal, middle = scenes.distances[scene] / SLAB_PIXEL, (_SIDE - 0.5) / 2 + REACH
+    """Returns the point that a pixel of a scene shows, in metres in the camera's frame."""
+    focal = scenes.distances[scene] / SLAB_PIXEL
+    center = (_SIDE_PIXELS - 0.5) / 2 + REACH
     z = scenes.distances[scene] + (float(scenes.images[scene, row, column]) - MIDDLE_DEPTH) * SLAB_STEP
-    return unproject((focal, focal, middle, middle), column, row, z)
+    return unproject((focal, focal, center, center), column, row, z)
 
 
 @kernel
-def _draw(scenes: _Scenes, seed: int, start: int, stop: int) -> Array:
-    """Labelled pixels that lie in the slab. What is beside a hand is left out, since it may as well vote for it."""
-    drawn, count, point = np.empty((stop - start) * _CANDIDATES, PIXEL), 0, np.empty((1, 3))
+def _draw_candidates(scenes: _Scenes, seed: int, start: int, stop: int) -> Array:
+    """Returns random labelled pixels, of type `PIXEL`, that lie in the slabs of the scenes from `start` to `stop`."""
+    drawn = np.empty((stop - start) * _CANDIDATES_PER_SCENE, PIXEL)
+    count = 0
+    point = np.empty((1, 3))
+    far_margin = scenes.images.shape[1] - _MARGIN_PIXELS
     for scene in range(start, stop):
         np.random.seed(seed + scene)  # noqa: NPY002 (Numba's own state, one for each thread)
-        joints, end, full = scenes.joints[scene], scenes.images.shape[1] - _MARGIN, count + _CANDIDATES
+        joints = scenes.joints[scene]
         middle = joints.sum(axis=0) / len(joints)
-        for _ in range(3 * _CANDIDATES):
-            row, column = np.random.randint(_MARGIN, end), np.random.randint(_MARGIN, end)  # noqa: NPY002
-            point[0, 0], point[0, 1], point[0, 2] = _point(scenes, scene, row, column)
-            if (
-                scenes.images[scene, row, column] == BACKGROUND
-                or abs(np.log(point[0, 2] / scenes.distances[scene])) > 0.3
-            ):
+        count_when_full = count + _CANDIDATES_PER_SCENE
+        for _ in range(_TRIES_PER_SCENE):
+            row = np.random.randint(_MARGIN_PIXELS, far_margin)  # noqa: NPY002
+            column = np.random.randint(_MARGIN_PIXELS, far_margin)  # noqa: NPY002
+            if scenes.images[scene, row, column] == BACKGROUND:
                 continue
-            away = squared_distance(point[0], middle)
-            part = part_labels(point, joints)[0] if away < 0.14**2 else NOT_HAND
-            if count < full and (part != NOT_HAND or away > 0.06**2):
+            point[0, 0], point[0, 1], point[0, 2] = _point(scenes, scene, row, column)
+            if abs(np.log(point[0, 2] / scenes.distances[scene])) > _MOST_LOG_DEPTH_RATIO:
+                continue
+            squared_gap = squared_distance(point[0], middle)
+            part = part_labels(point, joints)[0] if squared_gap < _HAND_RADIUS_M**2 else NOT_HAND
+            is_beside_hand = part == NOT_HAND and squared_gap <= _IGNORED_RADIUS_M**2
+            if count < count_when_full and not is_beside_hand:
                 pixel = drawn[count]
-                pixel["patch"], pixel["row"], pixel["column"] = scene, row, column
-                pixel["label"] = _CLUTTER if part == NOT_HAND else _PALM if part == 0 or part % 4 == 1 else _FINGER
+                pixel["patch"] = scene
+                pixel["row"] = row
+                pixel["column"] = column
+                pixel["label"] = _label_of(part)
                 count += 1
     return drawn[:count].copy()
 
 
+@helper
+def _label_of(part: int) -> int:
+    """Reduces a label of `part_labels` to clutter, palm or finger."""
+    if part == NOT_HAND:
+        return _CLUTTER
+    if part == WRIST or part in DIGIT_BASES:
+        return _PALM
+    return _FINGER
+
+
 @kernel
 def _leaf_votes(scenes: _Scenes, pixels: Array, spans: Array) -> Array:
-    votes, middles = np.zeros((len(spans), 4), np.int8), scenes.joints.sum(axis=1) / 21
+    """Returns `Detector.votes`, (leaves, 4) int8. `spans` (leaves, 2) says which `pixels` reached each leaf."""
+    votes = np.zeros((len(spans), 4), np.int8)
+    middles = scenes.joints.sum(axis=1) / JOINT_COUNT
     for leaf in range(len(spans)):
-        total, hands = np.zeros(3), 0
-        for pixel in pixels[spans[leaf, 0] : spans[leaf, 1]]:
+        members = pixels[spans[leaf, 0] : spans[leaf, 1]]
+        total_offset = np.zeros(3)
+        hand_count = 0
+        for pixel in members:
             if pixel["label"] != _CLUTTER:
-                point, hands = _point(scenes, pixel["patch"], pixel["row"], pixel["column"]), hands + 1
+                point = _point(scenes, pixel["patch"], pixel["row"], pixel["column"])
+                hand_count += 1
                 for k in range(3):
-                    total[k] += middles[pixel["patch"], k] - point[k]
-        # The square root: no one tree, having seen only hard cases, should have a veto.
-        votes[leaf, 3] = round(127 * np.sqrt((hands + 0.3) / (spans[leaf, 1] - spans[leaf, 0] + 0.6)))
+                    total_offset[k] += middles[pixel["patch"], k] - point[k]
+        hand_share = (hand_count + _PRIOR_PIXELS) / (len(members) + 2 * _PRIOR_PIXELS)
+        # The square root keeps any one tree, which has seen only hard cases, from having a veto.
+        votes[leaf, _BELIEF] = round(127 * np.sqrt(hand_share))
         for k in range(3):
-            votes[leaf, k] = round(total[k] / (hands + 2) / OFFSET_STEP)
+            votes[leaf, k] = round(total_offset[k] / (hand_count + _OFFSET_PRIOR_PIXELS) / OFFSET_STEP)
     return votes
 
 
 @kernel
-def _beliefs(stage: Detector, scenes: _Scenes, pixels: Array) -> Array:
-    beliefs, place, leaf = np.empty(len(pixels)), np.empty((1, 2), np.int16), np.empty(1, np.int32)
-    for i in range(len(pixels)):
-        place[0, 0], place[0, 1] = pixels[i]["row"], pixels[i]["column"]
-        walk_tree(stage.trees, 0, scenes.images[pixels[i]["patch"]], place, leaf)
-        beliefs[i] = (stage.votes[leaf[0], 3] / 127) ** 2
+def _beliefs(stage: Detector, scenes: _Scenes, pixels: Array, start: int, stop: int) -> Array:
+    """Returns one stage's probability, 0 to 1, that each of the `pixels` from `start` to `stop` lies on a hand."""
+    beliefs = np.empty(stop - start)
+    place = np.empty((1, 2), np.int16)
+    leaf = np.empty(1, np.int32)
+    for i in range(len(beliefs)):
+        pixel = pixels[start + i]
+        place[0, 0] = pixel["row"]
+        place[0, 1] = pixel["column"]
+        walk_tree(stage.trees, 0, scenes.images[pixel["patch"]], place, leaf)
+        beliefs[i] = (stage.votes[leaf[0], _BELIEF] / 127) ** 2
     return beliefs

@@ -17,7 +17,7 @@ from hand_tracker.training.sets import ALIGNED, UPENDED, UPRIGHT, render_set
 
 
 def train(folder: Path, methods: Collection[str], scale: float, seed: int) -> None:
-    """Write the models that `methods` need into `folder`. `scale` multiplies the number of renders."""
+    """Writes the models that `methods` need into `folder`. `scale` multiplies the number of renders."""
     aligned_trainers = [train_fine_base, train_angles]
     if "unified" in methods:
         try:
@@ -31,7 +31,7 @@ def train(folder: Path, methods: Collection[str], scale: float, seed: int) -> No
         aligned_trainers += [train_aligned_votes, train_network]
         train_detector(folder, scale, seed)
         train_verifier(folder, scale, seed)
-    elif "ghand" in methods:  # its forests need no PyTorch, and it only borrows the verifier
+    elif "ghand" in methods:  # Its forests need no PyTorch, so it takes the shipped verifier.
         folder.mkdir(exist_ok=True)
         shutil.copy(SHIPPED / verifier.FILE_NAME, folder)
     if "paper" in methods:

@@ -15,20 +15,28 @@ from hand_tracker.synthesis.samples import clutter_sample, hand_sample
 from hand_tracker.synthesis.views import any_view
 from hand_tracker.training.calibration import fit_log_odds
 
-_PAIRS = 1200
+_PAIRS = 1200  # Of a hand and a piece of clutter, at scale 1 or more.
+_FEWEST_PAIRS = 20  # At any scale.
+_PAIRS_PER_SHAPE = 20  # After which a new hand shape is drawn.
+_RANDOM_STREAM = 5  # Keeps its random numbers apart from the other trainers'.
+_CUE_COUNT = 4  # The length of `Estimate.cues`.
 
 
 def train_ghand(folder: Path, scale: float, seed: int) -> None:
-    """Reads the forests from `folder`, and writes the weights there."""
-    model, rng = (
-        GHandModel(*load_base_forests(folder), AngleForest.load(folder), np.zeros(4)),
-        np.random.default_rng((seed, 5)),
-    )
+    """Reads the forests from `folder`, fits the weights of their cues, and writes the weights there."""
+    coarse, fine = load_base_forests(folder)
+    model = GHandModel(coarse, fine, AngleForest.load(folder), cue_weights=np.zeros(_CUE_COUNT))
+    rng = np.random.default_rng((seed, _RANDOM_STREAM))
+    pair_count = max(round(min(scale, 1) * _PAIRS), _FEWEST_PAIRS)
     cues = []
-    for pair in trange(max(round(min(scale, 1) * _PAIRS), 20), desc="calibrating"):
-        if pair % 20 == 0:
+    is_hand = []
+    for pair in trange(pair_count, desc="calibrating"):
+        if pair % _PAIRS_PER_SHAPE == 0:
             mesh = random_hand(rng, TRAINING_MESHES)
-        for region in (hand_sample(rng, mesh, any_view).region, clutter_sample(rng)):
+        hand = hand_sample(rng, mesh, any_view).region
+        clutter = clutter_sample(rng)
+        for region in (hand, clutter):
             cues.append(model.estimate(region, upended_patch(region)).cues)
-    weights = fit_log_odds(np.array(cues), np.arange(len(cues)) % 2 == 0)
+            is_hand.append(region is hand)
+    weights = fit_log_odds(np.array(cues), np.array(is_hand))
     save_archive(folder / FILE_NAME, KIND, {"cue_weights": weights}, {"seed": seed, "scale": scale})

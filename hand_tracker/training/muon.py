@@ -5,34 +5,43 @@ PyTorch's own takes matrices only and always works in bfloat16, which many CPUs 
 
 import torch
 
-_QUINTIC = (3.4445, -4.7750, 2.0315)
-_MOMENTUM, _DECAY = 0.92, 0.05
+_NEWTON_SCHULZ_COEFFICIENTS = (3.4445, -4.7750, 2.0315)  # A step maps each singular value s to a s + b s³ + c s⁵.
+_NEWTON_SCHULZ_STEPS = 4
+_MOMENTUM = 0.92  # The share of the running mean of the gradients that each step keeps.
+_WEIGHT_DECAY = 0.05  # Times the rate, the share of each weight that a step removes.
+_UPDATE_RMS = 0.2  # Times the rate, the root mean square of a step's entries.
 
 
 class Muon:
-    """For weights of two or more dimensions. Its steps have the size of Adam's at the same rate."""
+    """Optimises weights of two or more dimensions. Its steps have the size of Adam's at the same rate."""
 
     def __init__(self, weights: list[torch.nn.Parameter]) -> None:
-        self._state = [(weight, torch.zeros_like(weight)) for weight in weights]
+        self._weights = list(weights)
+        self._momenta = [torch.zeros_like(weight) for weight in weights]
 
     def step(self, rate: float) -> None:
-        """Apply the gradients that the weights hold."""
+        """Applies the gradients that the weights hold, at this learning rate."""
         with torch.no_grad():
-            for weight, momentum in self._state:
-                if weight.grad is not None:
-                    momentum.lerp_(weight.grad, 1 - _MOMENTUM)
-                    update = _orthogonalized(weight.grad.lerp(momentum, _MOMENTUM).flatten(1))
-                    weight.mul_(1 - rate * _DECAY)
-                    weight.sub_(update.reshape(weight.shape), alpha=0.2 * rate * max(update.shape) ** 0.5)
+            for weight, momentum in zip(self._weights, self._momenta, strict=True):
+                if weight.grad is None:
+                    continue
+                momentum.lerp_(weight.grad, 1 - _MOMENTUM)
+                nesterov_gradient = weight.grad.lerp(momentum, _MOMENTUM)
+                update = _orthogonalized(nesterov_gradient.flatten(1))
+                step_size = _UPDATE_RMS * rate * max(update.shape) ** 0.5
+                weight.mul_(1 - rate * _WEIGHT_DECAY)
+                weight.sub_(update.reshape(weight.shape), alpha=step_size)
 
 
 def _orthogonalized(matrix: torch.Tensor) -> torch.Tensor:
-    """With all its singular values near 1, by Newton-Schulz iteration."""
+    """Returns the matrix with all its singular values brought near 1, by Newton-Schulz iteration."""
     if matrix.shape[0] > matrix.shape[1]:
         return _orthogonalized(matrix.T).T
-    a, b, c = _QUINTIC
-    matrix = matrix / (matrix.square().sum().sqrt() + 1e-12)
-    for _ in range(4):
+    a, b, c = _NEWTON_SCHULZ_COEFFICIENTS
+    frobenius_norm = matrix.square().sum().sqrt()
+    matrix = matrix / (frobenius_norm + 1e-12)
+    for _ in range(_NEWTON_SCHULZ_STEPS):
         gram = matrix @ matrix.T
-        matrix = torch.addmm(matrix, torch.addmm(gram, gram, gram, beta=b, alpha=c), matrix, beta=a)
+        polynomial = torch.addmm(gram, gram, gram, beta=b, alpha=c)  # b G + c G²
+        matrix = torch.addmm(matrix, polynomial, matrix, beta=a)  # a X + (b G + c G²) X
     return matrix

@@ -13,14 +13,16 @@ from hand_tracker.training.joint_votes import train_joint_votes
 from hand_tracker.training.patches import Subjects, render_patches
 from hand_tracker.training.sets import TrainingSet
 
+_CALIBRATION_SUBJECTS = Subjects(paper_view, clutter_share=0.5)  # The weights of the cues are fitted on these.
+
 
 def train_paper(folder: Path, data: TrainingSet) -> None:
-    """From upright patches."""
+    """Trains the forest on upright patches, fits the weights that tell hands from clutter, and writes both."""
     forest, provenance = train_joint_votes(data)
-    mixed = render_patches(Subjects(paper_view, clutter_share=0.5), len(data.held_out.images), (*data.seed, 2))
-    cues = [
-        hand_cues(forest, image, vote_for_joints(forest, image, distance)[1])
-        for image, distance in zip(mixed.images, mixed.distances, strict=True)
-    ]
-    weights = {"cue_weights": fit_log_odds(np.array(cues), mixed.is_hand)}
-    save_archive(folder / FILE_NAME, KIND, forest.arrays() | weights, provenance)
+    patches = render_patches(_CALIBRATION_SUBJECTS, len(data.held_out.images), (*data.seed, 2))
+    cues = []
+    for image, distance in zip(patches.images, patches.distances, strict=True):
+        _, scores = vote_for_joints(forest, image, distance)
+        cues.append(hand_cues(forest, image, scores))
+    weights = fit_log_odds(np.array(cues), patches.is_hand)
+    save_archive(folder / FILE_NAME, KIND, forest.arrays() | {"cue_weights": weights}, provenance)

@@ -16,11 +16,13 @@ class Source(NamedTuple):
     """Keeps its random numbers apart from the other sources'."""
 
 
-UPRIGHT = Source(Subjects(paper_view, clutter_share=0.12), 90_000, 1)
-UPENDED = Source(Subjects(any_view, as_upended, clutter_share=0.08, crowded_share=0.22), 150_000, 2)
-ALIGNED = Source(Subjects(any_view, as_aligned, clutter_share=0.075, crowded_share=0.28), 500_000, 3)
+UPRIGHT = Source(Subjects(paper_view, clutter_share=0.12), renders=90_000, stream=1)
+UPENDED = Source(Subjects(any_view, as_upended, clutter_share=0.08, crowded_share=0.22), renders=150_000, stream=2)
+ALIGNED = Source(Subjects(any_view, as_aligned, clutter_share=0.075, crowded_share=0.28), renders=500_000, stream=3)
 
-_HELD_OUT = 2500
+_FEWEST_RENDERS = 100  # At any scale.
+_HELD_OUT_RENDERS = 2500  # At scale 1 or more.
+_FEWEST_HELD_OUT_RENDERS = 30  # At any scale.
 
 
 class TrainingSet(NamedTuple):
@@ -28,15 +30,25 @@ class TrainingSet(NamedTuple):
 
     patches: PatchSet
     held_out: PatchSet
-    """Hands alone."""
+    """These are all hands, with no clutter."""
     seed: tuple[int, int]
     provenance: dict[str, Any]
 
 
 def render_set(source: Source, scale: float, seed: int) -> TrainingSet:
-    """`scale` multiplies the number of renders."""
-    count, hands = max(round(scale * source.renders), 100), replace(source.subjects, clutter_share=0.0)
+    """Renders a source's training and held-out patches. `scale` multiplies the number of renders."""
+    count = max(round(scale * source.renders), _FEWEST_RENDERS)
     patches = render_patches(source.subjects, count, (seed, source.stream, 0))
-    held_out = render_patches(hands, max(round(min(scale, 1) * _HELD_OUT), 30), (seed, source.stream, 1))
-    provenance = {"seed": seed, "scale": scale, "renders": count, "hand_renders": int(patches.is_hand.sum())}
-    return TrainingSet(patches, held_out, (seed, source.stream), provenance | {"view": source.subjects.view.__name__})
+
+    held_out_count = max(round(min(scale, 1) * _HELD_OUT_RENDERS), _FEWEST_HELD_OUT_RENDERS)
+    hands_only = replace(source.subjects, clutter_share=0.0)
+    held_out = render_patches(hands_only, held_out_count, (seed, source.stream, 1))
+
+    provenance = {
+        "seed": seed,
+        "scale": scale,
+        "renders": count,
+        "hand_renders": int(patches.is_hand.sum()),
+        "view": source.subjects.view.__name__,
+    }
+    return TrainingSet(patches, held_out, (seed, source.stream), provenance)

@@ -18,8 +18,9 @@ SMOOTHING_BINS = 0.7
 
 
 def pair_with_masks(images: Path, masks: Path) -> list[tuple[Path, Path]]:
-    """Each image in one folder, with the mask of the same name (but any suffix) in the other."""
-    image_paths, mask_paths = list_images(images), {path.stem: path for path in list_images(masks)}
+    """Pairs each image in one folder with the mask of the same name (but any suffix) in the other."""
+    image_paths = list_images(images)
+    mask_paths = {path.stem: path for path in list_images(masks)}
     if not image_paths:
         raise HandTrackerError(f"there are no images in {images}: give a folder of PNG or JPEG files")
     for path in image_paths:
@@ -31,20 +32,23 @@ def pair_with_masks(images: Path, masks: Path) -> list[tuple[Path, Path]]:
 def train_skin_model(pairs: Iterable[tuple[Path, Path]], out: Path) -> dict[str, int]:
     """Writes the model to `out`, and returns how many images and pixels it learned from."""
     counts = np.zeros((len(CLASSES), BINS**3), np.int64)
+    skin_counts, nonskin_counts = counts  # Views of its rows.
     image_count = 0
     for image_path, mask_path in pairs:
-        bins, is_skin = color_bins(read_rgb(image_path)), _read_mask(mask_path)
+        bins = color_bins(read_rgb(image_path))
+        is_skin = _read_mask(mask_path)
         if is_skin.shape != bins.shape:
             raise HandTrackerError(f"{mask_path} and {image_path} differ in size: give a mask of the image's size")
-        counts += [np.bincount(bins[pixels], minlength=BINS**3) for pixels in (is_skin, ~is_skin)]
+        skin_counts += np.bincount(bins[is_skin], minlength=BINS**3)
+        nonskin_counts += np.bincount(bins[~is_skin], minlength=BINS**3)
         image_count += 1
-    if not counts.any(axis=1).all():
+    if not skin_counts.any() or not nonskin_counts.any():
         raise HandTrackerError("the masks are all black or all white: paint skin white and everything else black")
     histograms = {
         name: gaussian_filter(row.reshape(HISTOGRAM_SHAPE).astype(np.float32), SMOOTHING_BINS)
         for name, row in zip(CLASSES, counts, strict=True)
     }
-    seen = {"images": image_count, "skin_pixels": int(counts[0].sum()), "nonskin_pixels": int(counts[1].sum())}
+    seen = {"images": image_count, "skin_pixels": int(skin_counts.sum()), "nonskin_pixels": int(nonskin_counts.sum())}
     save_archive(out, KIND, histograms, {**seen, "smoothing_bins": SMOOTHING_BINS})
     return seen
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hand_tracker._util.arrays import Array
-from hand_tracker._util.compiled import kernel
+from hand_tracker._util.compiled import helper, kernel
 from hand_tracker.anatomy.joints import JOINT_COUNT
 from hand_tracker.forest.mean_shift import find_modes
 from hand_tracker.models.patch_format import VOTE_STEP
@@ -16,8 +16,15 @@ from hand_tracker.training.patches import PatchSet
 from hand_tracker.training.pixels import points_of
 from hand_tracker.training.workers import in_threads
 
-RESERVOIR = 400
-_VOTES_PER_JOINT = 2
+_RESERVOIR_PIXELS = 400  # A leaf's votes come from a sample of at most this many of its pixels.
+_VOTES_PER_JOINT = 2  # At most, in each leaf.
+_UNTUNED_BANDWIDTH_M = 0.012  # Each joint's, until `tuning` replaces it.
+
+# The columns of `JointVoteForest.votes`.
+_JOINT = 0
+_OFFSET = 1  # The first of three.
+_WEIGHT = 4
+_VOTE_SIZE = 5
 
 
 class Clustering(NamedTuple):
@@ -25,33 +32,43 @@ class Clustering(NamedTuple):
 
     bandwidth: float
     longest: float
+    """A pixel that is farther from a joint does not vote for it."""
 
 
 def learn_votes(grown: Grown, patches: PatchSet, clustering: Clustering, seed: int) -> JointVoteForest:
-    """A forest with all its votes; `tuning` then finds each joint's bandwidth and threshold."""
-    leaves = len(grown.leaf_spans)
-    votes, shares = np.zeros((leaves, JOINT_COUNT * _VOTES_PER_JOINT, 5), np.int8), np.zeros(leaves, np.uint8)
-    in_threads(partial(_fill_leaves, patches, grown.pixels, grown.leaf_spans, clustering, seed, votes, shares), leaves)
-    cast = votes[..., 4] > 0
-    starts = np.r_[0, np.cumsum(cast.sum(axis=1))].astype(np.int32)
-    bandwidths, thresholds = np.full(JOINT_COUNT, 0.012), np.full(JOINT_COUNT, clustering.longest)
-    return JointVoteForest(grown.trees, shares, starts, votes[cast], bandwidths, thresholds)
+    """Clusters each leaf's offsets to the joints into votes. `tuning` then finds each joint's parameters."""
+    leaf_count = len(grown.leaf_spans)
+    votes = np.zeros((leaf_count, JOINT_COUNT * _VOTES_PER_JOINT, _VOTE_SIZE), np.int8)
+    hand_shares = np.zeros(leaf_count, np.uint8)
+    fill = partial(_fill_leaves, patches, grown.pixels, grown.leaf_spans, clustering, seed, votes, hand_shares)
+    in_threads(fill, leaf_count)
+
+    has_weight = votes[..., _WEIGHT] > 0
+    starts = np.r_[0, np.cumsum(has_weight.sum(axis=1))].astype(np.int32)
+    bandwidths = np.full(JOINT_COUNT, _UNTUNED_BANDWIDTH_M)
+    thresholds = np.full(JOINT_COUNT, clustering.longest)
+    return JointVoteForest(grown.trees, hand_shares, starts, votes[has_weight], bandwidths, thresholds)
 
 
 def prune_votes(forest: JointVoteForest, most: int) -> JointVoteForest:
-    """Without the votes that are too long to be cast, and with at most `most` of the rest: each joint's heaviest."""
-    joints, weights = forest.votes[:, 0], forest.votes[:, 4]
-    keep = np.linalg.norm(forest.votes[:, 1:4], axis=1) * VOTE_STEP <= forest.thresholds[joints]
+    """Drops the votes that are too long to be cast, and keeps at most `most` of the rest: each joint's heaviest."""
+    joints = forest.votes[:, _JOINT]
+    weights = forest.votes[:, _WEIGHT]
+    lengths = np.linalg.norm(forest.votes[:, _OFFSET : _OFFSET + 3], axis=1) * VOTE_STEP
+    keep = lengths <= forest.thresholds[joints]
+    most_per_joint = most // JOINT_COUNT
     for joint in range(JOINT_COUNT):
-        own = np.flatnonzero(keep & (joints == joint))
-        keep[own[np.argsort(-weights[own], kind="stable")[most // JOINT_COUNT :]]] = False
-    starts = np.r_[0, np.cumsum(keep)][forest.starts].astype(np.int32)
+        rows = np.flatnonzero(keep & (joints == joint))
+        heaviest_first = rows[np.argsort(-weights[rows], kind="stable")]
+        keep[heaviest_first[most_per_joint:]] = False
+    kept_before = np.r_[0, np.cumsum(keep)]
+    starts = kept_before[forest.starts].astype(np.int32)
     return forest._replace(starts=starts, votes=forest.votes[keep])
 
 
 @kernel
 def reservoir_sample(count: int, size: int, seed: int) -> Array:
-    """Vitter's algorithm R: `size` of `range(count)`, each as likely as any other."""
+    """Draws up to `size` numbers from `range(count)`, each as likely as any other, by Vitter's algorithm R."""
     np.random.seed(seed)  # noqa: NPY002 (Numba's own state, one for each thread)
     reservoir = np.arange(min(count, size))
     for i in range(size, count):
@@ -70,26 +87,44 @@ def _fill_leaves(
     seed: int,
     votes: Array,
     hand_shares: Array,
-    first: int,
-    last: int,
+    start: int,
+    stop: int,
 ) -> None:
-    offsets = np.ones((4, RESERVOIR), np.float32)
-    modes, sizes = np.empty((_VOTES_PER_JOINT, 3), np.float32), np.empty(_VOTES_PER_JOINT, np.float32)
-    for leaf in range(first, last):
-        own = pixels[spans[leaf, 0] + reservoir_sample(spans[leaf, 1] - spans[leaf, 0], RESERVOIR, seed + leaf)]
-        points, joints = points_of(patches, own), patches.joints[own["patch"]]
-        hand_shares[leaf] = round(255 * patches.is_hand[own["patch"]].sum() / max(len(own), 1))
+    """Fills `votes` (leaves, 42, 5) and `hand_shares` (leaves,) for the leaves from `start` to `stop`.
+
+    `spans` (leaves, 2) says which `pixels` reached each leaf.
+    """
+    offsets = np.ones((4, _RESERVOIR_PIXELS), np.float32)  # x, y, z, and a weight that stays 1.
+    modes = np.empty((_VOTES_PER_JOINT, 3), np.float32)
+    densities = np.empty(_VOTES_PER_JOINT, np.float32)
+    for leaf in range(start, stop):
+        chosen = reservoir_sample(spans[leaf, 1] - spans[leaf, 0], _RESERVOIR_PIXELS, seed + leaf)
+        sample = pixels[spans[leaf, 0] + chosen]
+        sample_size = max(len(sample), 1)
+        points = points_of(patches, sample)
+        joints = patches.joints[sample["patch"]]
+        hand_shares[leaf] = round(255 * patches.is_hand[sample["patch"]].sum() / sample_size)
         for joint in range(JOINT_COUNT):
-            count = 0
-            for i in range(len(own)):
-                for axis in range(3):
-                    offsets[axis, count] = joints[i, joint, axis] - points[i, axis]
-                count += (
-                    offsets[0, count] ** 2 + offsets[1, count] ** 2 + offsets[2, count] ** 2 < clustering.longest**2
-                )
-            find_modes(offsets, count, clustering.bandwidth, modes, sizes)
+            count = _gather_offsets(points, joints, joint, clustering.longest, offsets)
+            find_modes(offsets, count, clustering.bandwidth, modes, densities)
             for k in range(_VOTES_PER_JOINT):
                 vote = votes[leaf, joint * _VOTES_PER_JOINT + k]
-                vote[0], vote[4] = joint, round(127 * sizes[k] / max(len(own), 1))
+                vote[_JOINT] = joint
+                vote[_WEIGHT] = round(127 * densities[k] / sample_size)
                 for axis in range(3):
-                    vote[1 + axis] = round(modes[k, axis] / VOTE_STEP)
+                    vote[_OFFSET + axis] = round(modes[k, axis] / VOTE_STEP)
+
+
+@helper
+def _gather_offsets(points: Array, joints: Array, joint: int, longest: float, offsets: Array) -> int:
+    """Writes the offsets from `points` (n, 3) to one of their `joints` (n, 21, 3) into the columns of `offsets`.
+
+    It keeps those that are shorter than `longest` metres, and returns how many they are.
+    """
+    count = 0
+    for i in range(len(points)):
+        for axis in range(3):
+            offsets[axis, count] = joints[i, joint, axis] - points[i, axis]
+        squared_length = offsets[0, count] ** 2 + offsets[1, count] ** 2 + offsets[2, count] ** 2
+        count += squared_length < longest**2  # Branch-free, in this hot loop: the next offset overwrites a long one.
+    return count
