@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hand_tracker._util.arrays import Array
-from hand_tracker.evaluation.matching import FOUND_WITHIN, Match, degrees_between, separation
+from hand_tracker.evaluation.matching import FOUND_WITHIN_M, Match, degrees_between, separation
 from hand_tracker.hand import Hand
 
 RIGHT_MM = 20.0
@@ -25,46 +24,65 @@ class Step(NamedTuple):
 
 
 def jitter_mm(clip: Sequence[Step]) -> float:
-    """The joints' mean of each one's root-mean-square distance from its mean place; NaN if not found twice."""
+    """Returns each joint's root-mean-square distance from its mean place, averaged over the joints.
+
+    It is NaN if the hand is not found twice.
+    """
     joints = np.array([hand.joints for hand in _found(clip)])
-    return float(1000 * np.sqrt(joints.var(axis=0).sum(axis=1)).mean()) if len(joints) > 1 else math.nan
+    if len(joints) < 2:
+        return math.nan
+    rms_distances = np.sqrt(joints.var(axis=0).sum(axis=1))
+    return float(1000 * rms_distances.mean())
 
 
 def lags(clip: Sequence[Step], least_speed: float) -> list[float]:
-    """Seconds by which the found hand trails the true one, in each frame where that moves at `least_speed` or more."""
+    """Returns the seconds by which the found hand trails the true one, in frames of `least_speed` m/s or more."""
     seconds = []
     for before, now in pairwise(clip):
-        label, hand = now.matches[0].label, now.matches[0].hand
-        velocity = (label.near - before.matches[0].label.near) / (now.stamp - before.stamp)
-        if hand and now.matches[0].found and np.linalg.norm(velocity) >= least_speed:
-            seconds.append(float((label.near - hand.joints.mean(axis=0)) @ velocity / (velocity @ velocity)))
+        current = now.matches[0]
+        velocity = (current.label.near - before.matches[0].label.near) / (now.stamp - before.stamp)
+        if current.hand and current.found and np.linalg.norm(velocity) >= least_speed:
+            behind = current.label.near - current.hand.joints.mean(axis=0)
+            seconds.append(float(behind @ velocity / (velocity @ velocity)))
     return seconds
 
 
 def frames_to_recover(clip: Sequence[Step]) -> float:
-    """1 if the hand is right in its first frame back in view; infinite if it never is."""
-    back = max(index for index, step in enumerate(clip) if not step.matches) + 1
-    right = (step.matches[0].figures["all_joints_mm"] < RIGHT_MM for step in clip[back:])
-    return next((count for count, is_right in enumerate(right, 1) if is_right), math.inf)
+    """Counts the frames until a hidden hand is right again: 1 for its first frame back in view, infinite for never."""
+    last_hidden = max(index for index, step in enumerate(clip) if not step.matches)
+    for count, step in enumerate(clip[last_hidden + 1 :], 1):
+        if step.matches[0].figures["all_joints_mm"] < RIGHT_MM:
+            return count
+    return math.inf
 
 
 def largest_turn(clip: Sequence[Step]) -> float:
-    """Degrees that the palm turns from one frame in which it is found to the next; NaN if never found twice."""
-    palms: list[Array] = [hand.palm_to_camera for hand in _found(clip)]
-    return max((degrees_between(*pair) for pair in pairwise(palms)), default=math.nan)
+    """Returns the most degrees that the palm turns between frames in which it is found; NaN if not found twice."""
+    palms = [hand.palm_to_camera for hand in _found(clip)]
+    return max((degrees_between(before, after) for before, after in pairwise(palms)), default=math.nan)
 
 
 def id_changes(clip: Sequence[Step]) -> int:
-    """How often a true hand is found under another id than it last had."""
-    return sum(a.id != b.id for index in range(len(clip[0].matches)) for a, b in pairwise(_found(clip, index)))
+    """Counts how often a true hand is found under another id than it last had."""
+    changes = 0
+    for index in range(len(clip[0].matches)):
+        for before, after in pairwise(_found(clip, index)):
+            if before.id != after.id:
+                changes += 1
+    return changes
 
 
 def has_duplicate(step: Step) -> bool:
-    """Whether two reported hands lie on the same true one."""
-    gaps = [[separation(each.label, hand) for each in step.matches] for hand in step.hands]
-    owners = [np.argmin(row) for row in gaps if min(row, default=math.inf) < FOUND_WITHIN]
-    return len(set(owners)) < len(owners)
+    """Says whether two reported hands lie on the same true one."""
+    nearest_labels = []
+    for hand in step.hands:
+        separations = [separation(match.label, hand) for match in step.matches]
+        if separations and min(separations) < FOUND_WITHIN_M:
+            nearest_labels.append(np.argmin(separations))
+    return len(set(nearest_labels)) < len(nearest_labels)
 
 
 def _found(clip: Sequence[Step], index: int = 0) -> list[Hand]:
-    return [each.hand for step in clip if (each := step.matches[index]).found and each.hand]
+    """Returns the hands that were reported for the true hand `index`, in the frames where it was found."""
+    matches = [step.matches[index] for step in clip]
+    return [match.hand for match in matches if match.found and match.hand]

@@ -1,6 +1,7 @@
 """Compares one labelled hand with the reported hand nearest to it."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import cv2
@@ -8,18 +9,21 @@ import numpy as np
 
 from hand_tracker._util.arrays import Array
 from hand_tracker._util.geometry import along_segment
-from hand_tracker.anatomy.joints import JOINT_COUNT, TIPS, WRIST
+from hand_tracker.anatomy.joints import DIGIT_BASES, JOINT_COUNT, JOINTS_PER_DIGIT, THUMB_CMC, TIPS, WRIST
 from hand_tracker.anatomy.palm import palm_frame
 from hand_tracker.evaluation.sample import Label
-from hand_tracker.hand import Hand
+from hand_tracker.hand import Hand, Side
 
 MISS_MM = 100.0
 """The error of every joint when no hand is reported, and the most that any joint counts for."""
-FOUND_WITHIN = 0.1
+FOUND_WITHIN_M = 0.1
+"""A label is found if a reported hand's middle is nearer to it than this."""
 
-_AGREED = range(2, JOINT_COUNT)  # data sets put the wrist and the base of the thumb in different places
-_CHAINS = np.array([[WRIST, *range(tip - 3, tip + 1)] for tip in TIPS])
-_STRAIGHT_REACH = 0.85
+_DISPUTED_JOINTS = (WRIST, THUMB_CMC)  # Data sets put these in different places.
+_CHAINS = np.array([[WRIST, *range(base, base + JOINTS_PER_DIGIT)] for base in DIGIT_BASES])
+"""(5, 5): for each digit, the joints from the wrist to its tip."""
+_FINGER_CHAINS = _CHAINS[1:]  # Without the thumb.
+_STRAIGHT_REACH_SHARE = 0.85  # Of its bones' length: a straight finger's tip is farther than this from the wrist.
 
 
 class Match(NamedTuple):
@@ -27,67 +31,106 @@ class Match(NamedTuple):
 
     label: Label
     hand: Hand | None
-    """The nearest, however far."""
+    """The nearest reported hand, however far it is."""
     found: bool
     errors_mm: Array
     """(21,); NaN where there is no label."""
     figures: dict[str, float]
-    """Those that the label allows."""
+    """The figures that the label allows, by name."""
 
 
 def match(label: Label, hands: Sequence[Hand]) -> Match:
-    """docs/evaluation.md defines the figures."""
-    hand = min(hands, key=lambda hand: separation(label, hand), default=None)
-    found = hand if hand and separation(label, hand) < FOUND_WITHIN else None
-    figures = {"found": float(bool(found)), "hands_per_frame": float(len(hands))}
-    errors = np.full(JOINT_COUNT, np.nan)
+    """Scores the nearest of `hands` against a label. docs/evaluation.md defines the figures."""
+    nearest = min(hands, key=lambda hand: separation(label, hand), default=None)
+    is_found = nearest is not None and separation(label, nearest) < FOUND_WITHIN_M
+    found = nearest if is_found else None
+    figures = {"found": float(is_found), "hands_per_frame": float(len(hands))}
+    errors_mm = np.full(JOINT_COUNT, np.nan)
     if label.joints is not None:
-        known = ~np.isnan(label.joints[:, 0])
-        errors[known] = _capped_mm(np.linalg.norm(hand.joints - label.joints, axis=1)[known] if hand else np.inf)
-        agreed = [joint for joint in _AGREED if known[joint]]
-        inner = [joint for joint in agreed if joint not in TIPS]
-        figures["all_joints_mm"] = errors[known].mean()
-        figures["mean_mm"] = errors[agreed].mean()
-        figures["tips_mm"] = errors[list(TIPS)].mean()
-        off_bone = [_off_bone(hand.joints, joint, label.joints[joint]) for joint in inner] if hand else np.inf
-        figures["off_bone_mm"] = _capped_mm(np.array(off_bone)).mean()
+        errors_mm = _joint_errors_mm(label.joints, nearest)
+        figures |= _joint_figures(label.joints, nearest, errors_mm)
         if found:
             figures["when_found_mm"] = figures["all_joints_mm"]
         if found and label.side:
-            palm = palm_frame(label.joints, label.side == "left")
-            figures["palm_mm"] = 1000 * float(np.linalg.norm(found.palm_to_camera[:3, 3] - palm[:3, 3]))
-            figures["palm_degrees"] = degrees_between(found.palm_to_camera, palm)
+            figures |= _palm_figures(label.joints, label.side, found)
     if label.side:
         figures["side_right"] = float(found is not None and found.side == label.side)
     if label.straight:
         figures["fingers_right"] = float(found is not None and straight_fingers(found.joints) == label.straight)
-    return Match(label, hand, bool(found), errors, figures)
+    return Match(label, nearest, is_found, errors_mm, figures)
 
 
 def separation(label: Label, hand: Hand) -> float:
-    """Metres between their middles, over the joints that both have."""
-    joints = hand.joints if label.joints is None else hand.joints[~np.isnan(label.joints[:, 0])]
+    """Returns the metres between the middles of a label and a hand, over the joints that both have."""
+    joints = hand.joints if label.joints is None else hand.joints[_is_labelled(label.joints)]
     return float(np.linalg.norm(joints.mean(axis=0) - label.near))
 
 
 def degrees_between(first: Array, second: Array) -> float:
-    """The turn from one (4, 4) frame to another."""
-    return float(np.degrees(np.linalg.norm(cv2.Rodrigues(first[:3, :3].T @ second[:3, :3])[0])))
+    """Returns the angle of the rotation from one (4, 4) frame to another."""
+    rotation_vector, _ = cv2.Rodrigues(first[:3, :3].T @ second[:3, :3])
+    return float(np.degrees(np.linalg.norm(rotation_vector)))
 
 
 def straight_fingers(joints: Array) -> str:
-    """As `Label.straight`. A finger is straight if its tip is most of its bones' length from the wrist."""
-    fingers = joints[_CHAINS[1:]]
+    """Says which fingers of a hand (21, 3) are straight, in the form of `Label.straight`."""
+    fingers = joints[_FINGER_CHAINS]
     lengths = np.linalg.norm(np.diff(fingers, axis=1), axis=2).sum(axis=1)
     reaches = np.linalg.norm(fingers[:, -1] - fingers[:, 0], axis=1)
-    return "".join("1" if straight else "0" for straight in reaches > _STRAIGHT_REACH * lengths)
+    return "".join("1" if straight else "0" for straight in reaches > _STRAIGHT_REACH_SHARE * lengths)
 
 
-def _off_bone(joints: Array, joint: int, point: Array) -> float:
-    chain = joints[_CHAINS[(joint - 1) // 4]]
-    return float(min(along_segment(point, chain[bone], chain[bone + 1])[1] for bone in range(4)))
+def _is_labelled(true_joints: Array) -> Array:
+    is_labelled: Array = ~np.isnan(true_joints[:, 0])
+    return is_labelled
 
 
-def _capped_mm(metres: Array | float) -> Array:
+def _joint_errors_mm(true_joints: Array, hand: Hand | None) -> Array:
+    """Returns `Match.errors_mm`, in which no joint counts for more than `MISS_MM`."""
+    is_labelled = _is_labelled(true_joints)
+    errors_mm = np.full(JOINT_COUNT, np.nan)
+    if hand:
+        distances = np.linalg.norm(hand.joints - true_joints, axis=1)
+        errors_mm[is_labelled] = _capped_mm(distances[is_labelled])
+    else:
+        errors_mm[is_labelled] = MISS_MM
+    return errors_mm
+
+
+def _joint_figures(true_joints: Array, hand: Hand | None, errors_mm: Array) -> dict[str, float]:
+    is_labelled = _is_labelled(true_joints)
+    undisputed = [joint for joint in range(JOINT_COUNT) if is_labelled[joint] and joint not in _DISPUTED_JOINTS]
+    off_bone_mm = MISS_MM
+    if hand:
+        inner = [joint for joint in undisputed if joint not in TIPS]
+        distances = [_distance_to_digit(hand.joints, joint, true_joints[joint]) for joint in inner]
+        off_bone_mm = _capped_mm(np.array(distances)).mean()
+    return {
+        "all_joints_mm": errors_mm[is_labelled].mean(),
+        "mean_mm": errors_mm[undisputed].mean(),
+        "tips_mm": errors_mm[list(TIPS)].mean(),
+        "off_bone_mm": off_bone_mm,
+    }
+
+
+def _palm_figures(true_joints: Array, side: Side, hand: Hand) -> dict[str, float]:
+    true_palm = palm_frame(true_joints, side == "left")
+    return {
+        "palm_mm": 1000 * float(np.linalg.norm(hand.palm_to_camera[:3, 3] - true_palm[:3, 3])),
+        "palm_degrees": degrees_between(hand.palm_to_camera, true_palm),
+    }
+
+
+def _distance_to_digit(joints: Array, joint: int, point: Array) -> float:
+    """Returns the metres from `point` to the nearest bone of the digit that `joint` belongs to."""
+    digit = (joint - THUMB_CMC) // JOINTS_PER_DIGIT
+    distances = []
+    for start, end in pairwise(joints[_CHAINS[digit]]):
+        _, distance = along_segment(point, start, end)
+        distances.append(distance)
+    return float(min(distances))
+
+
+def _capped_mm(metres: Array) -> Array:
     capped: Array = np.minimum(1000 * metres, MISS_MM)
     return capped

@@ -1,5 +1,6 @@
 """Scores as plots. Importing this module needs matplotlib."""
 
+import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,7 +13,12 @@ try:
 except ImportError as error:
     raise HandTrackerError("plots need matplotlib: install it, or the package's `plots` extra") from error
 
-_AXES = {
+_PANELS_PER_ROW = 3
+_PANEL_WIDTH_INCHES = 5.5
+_PANEL_HEIGHT_INCHES = 4.2
+
+# The labels of the x and y axes, for each of the `TABLES` that is plotted.
+_AXIS_LABELS = {
     "joint_error": ("Joint", "Mean error, mm"),
     "worst_joint_under": ("Threshold, mm", "Share of frames with every joint under it"),
     "mean_error_under": ("Threshold, mm", "Share of frames with the mean error under it"),
@@ -32,9 +38,10 @@ class Panel(NamedTuple):
 
 
 def plot(path: Path, panels: Sequence[Panel]) -> None:
-    """Side by side, three to a row."""
-    rows, columns = (len(panels) + 2) // 3, min(len(panels), 3)
-    figure = Figure(figsize=(5.5 * columns, 4.2 * rows), layout="constrained")
+    """Draws the panels side by side, in rows, and saves them as one image."""
+    rows = math.ceil(len(panels) / _PANELS_PER_ROW)
+    columns = min(len(panels), _PANELS_PER_ROW)
+    figure = Figure(figsize=(_PANEL_WIDTH_INCHES * columns, _PANEL_HEIGHT_INCHES * rows), layout="constrained")
     for index, panel in enumerate(panels, 1):
         axes = figure.add_subplot(rows, columns, index, xlabel=panel.x_label, ylabel=panel.y_label)
         axes.set_title(panel.title, parse_math=False)
@@ -49,11 +56,12 @@ def plot(path: Path, panels: Sequence[Panel]) -> None:
 
 
 def write_plots(folder: Path, results: Results) -> None:
-    """A PNG file for each table, with a panel for each source that has that table."""
-    for name, labels in _AXES.items():
-        panels = [
-            Panel(source, *labels, {method: TABLES[name][1](each) for method, each in scores.items()})
-            for source, scores in results.items()
-        ]
-        if filled := [panel for panel in panels if any(panel.lines.values())]:
-            plot(folder / f"{name}.png", filled)
+    """Writes a PNG file for each table, with a panel for each source that has that table."""
+    for name, (x_label, y_label) in _AXIS_LABELS.items():
+        panels = []
+        for source, scores_by_method in results.items():
+            lines = {method: TABLES[name].column(scores) for method, scores in scores_by_method.items()}
+            if any(lines.values()):
+                panels.append(Panel(source, x_label, y_label, lines))
+        if panels:
+            plot(folder / f"{name}.png", panels)

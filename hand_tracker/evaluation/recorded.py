@@ -21,10 +21,14 @@ from hand_tracker.recordings.source import open_source
 def recorded_set(
     path: str | Path, calibration: str | Path | None = None, rate: float | None = None, topics: Topics | None = None
 ) -> Iterator[Sample]:
-    """The arguments are `open_source`'s. The labels are in the folder, or beside a bag that is one file."""
+    """Reads a recording with its labels, which are in its folder, or beside a bag that is one file.
+
+    The arguments are those of `open_source`.
+    """
     path = Path(path)
     with open_source(path, calibration, rate, topics) as recording:
-        file = (path if path.is_dir() else path.parent) / LABELS_FILE
+        folder = path if path.is_dir() else path.parent
+        file = folder / LABELS_FILE
         labels = read_labels(file)
         if max(labels) >= len(recording):
             raise HandTrackerError(
@@ -36,27 +40,36 @@ def recorded_set(
 
 
 def read_labels(file: Path) -> dict[int, tuple[Label, ...]]:
-    """By frame number. A frame with several hands has a line for each."""
+    """Returns a file's labels by frame number. A frame with several hands has a line for each."""
     labels: dict[int, tuple[Label, ...]] = {}
-    for number, line in enumerate(file.read_bytes().splitlines() if file.exists() else (), 1):
+    lines = file.read_bytes().splitlines() if file.exists() else []
+    for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
         try:
-            row = json.loads(line)
-            if not isinstance(row, dict) or type(row.get("frame")) is not int or row["frame"] < 0:
-                raise ValueError('it needs a "frame" number of 0 or more')
-            hands = () if row.get("present") is False else (_label(row),)
-            labels[row["frame"]] = labels.get(row["frame"], ()) + hands
+            frame, hands = _parse_line(line)
         except (TypeError, ValueError) as error:
             cause = "it is not valid JSON" if isinstance(error, json.JSONDecodeError) else error
             raise HandTrackerError(f"line {number} of {file} is not a label ({cause}): correct or remove it") from error
+        labels[frame] = labels.get(frame, ()) + hands
     if not labels:
         raise HandTrackerError(f"{file} is missing or empty: write a line in it for each frame to score")
     return labels
 
 
+def _parse_line(line: bytes) -> tuple[int, tuple[Label, ...]]:
+    """Returns a line's frame number, and its one label, or none if it says that the frame has no hand."""
+    row = json.loads(line)
+    if not isinstance(row, dict) or type(row.get("frame")) is not int or row["frame"] < 0:
+        raise ValueError('it needs a "frame" number of 0 or more')
+    if row.get("present") is False:
+        return row["frame"], ()
+    return row["frame"], (_label(row),)
+
+
 def _label(row: dict[str, Any]) -> Label:
-    side, straight = row.get("side"), row.get("straight")
+    side = row.get("side")
+    straight = row.get("straight")
     if side not in (None, *SIDES):
         raise ValueError('"side" must be "left" or "right"')
     if straight is not None and not (isinstance(straight, str) and re.fullmatch("[01]{4}", straight)):
@@ -72,5 +85,6 @@ def _label(row: dict[str, Any]) -> Label:
 def _numbers(row: dict[str, Any], key: str, shape: tuple[int, ...]) -> Array:
     values = np.array(row[key], float)
     if values.shape != shape or not np.isfinite(values).all():
-        raise ValueError(f'"{key}" must be {" by ".join(map(str, shape))} finite numbers')
+        size = " by ".join(map(str, shape))
+        raise ValueError(f'"{key}" must be {size} finite numbers')
     return values

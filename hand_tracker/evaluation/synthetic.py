@@ -25,15 +25,18 @@ SETS = {
 def synthetic_set(
     name: str, frames: int, seed: int = 0, distances: Distances = DISTANCES, color: bool = False
 ) -> Iterator[Sample]:
-    """The first `frames` of one of `SETS`. Colour takes time, and does not change the depth."""
+    """Films the first `frames` of one of `SETS`. Colour takes time, and does not change the depth."""
     if name not in SETS:
         raise HandTrackerError(f"there is no synthetic set {name!r}: choose one of {', '.join(SETS)}")
     if distances[0] > distances[1]:
         raise HandTrackerError(f"the distances run from {distances[0]} to {distances[1]} m: give the nearer one first")
-    return as_samples(islice(spliced(takes(partial(SETS[name], distances=distances), seed, color=color)), frames))
+    script = partial(SETS[name], distances=distances)
+    endless_frames = spliced(takes(script, seed, color=color))
+    return as_samples(islice(endless_frames, frames))
 
 
 def as_samples(frames: Iterable[FilmedFrame]) -> Iterator[Sample]:
-    """Filmed frames, ready to score."""
+    """Turns filmed frames into samples that are labelled with their true hands."""
     for stamp, depth_mm, color, hands in frames:
-        yield Sample(Frame(stamp, depth_mm, KINECT, color), tuple(Label.from_joints(*hand) for hand in hands))
+        labels = tuple(Label.from_joints(hand.joints, hand.side) for hand in hands)
+        yield Sample(Frame(stamp, depth_mm, KINECT, color), labels)
