@@ -1,13 +1,12 @@
-"""Measures one method on scripted scenes, and prints each figure beside its target. See docs/evaluation.md."""
+"""Measures one method on scripted scenes, and prints the figures. See docs/evaluation.md."""
 
 import argparse
 import math
-import operator
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,7 +21,8 @@ from hand_tracker._util.files import new_folder
 from hand_tracker.cli.options import add_settings, between, chosen_settings
 from hand_tracker.evaluation import behaviour
 from hand_tracker.evaluation.behaviour import Step
-from hand_tracker.evaluation.matching import MISS_MM
+from hand_tracker.evaluation.matching import MISS_MM, Match
+from hand_tracker.evaluation.sample import Sample
 from hand_tracker.evaluation.scores import Scores, track
 from hand_tracker.evaluation.synthetic import as_samples
 from hand_tracker.evaluation.tables import by_distance, markdown
@@ -33,17 +33,36 @@ from hand_tracker.synthesis import clutter, scripts
 from hand_tracker.synthesis.film import Script, spliced, takes
 from hand_tracker.synthesis.scene import DARKEST_SKIN, LIGHTEST_SKIN, Looks
 
-PICTURES = 5
-COMPARISONS = {"<": operator.lt, "<=": operator.le, ">=": operator.ge}
+WORST_CLIPS_KEPT = 5  # Of each run, besides its last clip. Each gets a picture of its worst frame.
+RATE_HZ = 30.0
+CONFIDENCE_BANDS = 10  # In the plot of error against `joint_confidence`.
+FULL_SPEED_SHARE = 0.95  # Lag is measured where the hand has at least this share of the swipe's speed.
+SAME_WITHIN_M = 0.001  # Two hands count as the same if no coordinate of a joint differs by this much.
+
+# The `distance` scenario.
+NEAREST_M = 0.4
+FARTHEST_M = 2.0
+TABLE_BAND_M = 0.4
+PLOT_BAND_M = 0.2
+
+# The `color` scenario.
+SHIRT_RGB = np.array([60.0, 90, 150])
+GLOVE_RGB = np.array([40.0, 90, 220])
+DARKNESS = 0.02  # The share of full brightness.
 
 
 class Row(NamedTuple):
-    """A figure is NaN, and misses its target, if the hand was not found often enough to measure it."""
+    """One measured figure. Its value is NaN if the hand was not found often enough to measure it."""
 
     figure: str
     value: float
-    comparison: str = ""
-    target: float = math.nan
+
+
+class WorstFrame(NamedTuple):
+    """The frame of a clip that has the largest error."""
+
+    sample: Sample
+    step: Step
 
 
 class Bench:
@@ -52,190 +71,265 @@ class Bench:
     def __init__(self, args: argparse.Namespace, folder: Path | None) -> None:
         self._settings = chosen_settings(args)
         self._method = self._settings.pop("method", Settings.method)
-        self._scale, self._seed, self._folder = args.scale, args.seed, folder
+        self._scale = args.scale
+        self._seed = args.seed
+        self._folder = folder
 
     def run(
-        self, name: str, script: Script, clips: int, rate: float = 30.0, light: float | None = None, **settings: Any
+        self, name: str, script: Script, clips: int, rate: float = RATE_HZ, light: float | None = None, **settings: Any
     ) -> tuple[Scores, list[list[Step]]]:
-        """`clips` is their number at a scale of 1. `light` is the colour's brightness, or None for no colour."""
-        count = math.ceil(clips * self._scale)
-        filmed = islice(takes(script, self._seed, rate, color=light is not None), count)
-        frames = spliced(tqdm(filmed, desc=name, total=count, unit="clip", leave=False, disable=None))
-        if light is not None:
-            frames = (frame._replace(color=cv2.convertScaleAbs(frame.color, alpha=light)) for frame in frames)
-        scores, tracked, worst = Scores(), [], {}
-        for sample, reported in track(as_samples(frames), [self._method], **self._settings | settings):
-            stamp, hands = sample.frame.stamp, reported[self._method]
-            if not tracked or stamp - tracked[-1][-1].stamp > LONGEST_GAP:
+        """Films and tracks a script. Returns the scores, and the steps of each clip.
+
+        `clips` is their number at a scale of 1. `light` is the colour's brightness, or None for no colour.
+        """
+        samples = self._film(name, script, clips, rate, light)
+        scores = Scores()
+        tracked: list[list[Step]] = []
+        worst: dict[int, WorstFrame] = {}  # By the clip's number.
+        for sample, reported in track(samples, [self._method], **(self._settings | settings)):
+            hands = reported[self._method]
+            step = Step(sample.frame.stamp, hands, scores.add(sample.labels, hands))
+            starts_clip = not tracked or step.stamp - tracked[-1][-1].stamp > LONGEST_GAP
+            if starts_clip:
                 tracked.append([])
-                worst = dict(sorted(worst.items(), key=lambda item: -badness(item[1][1]))[:PICTURES])
-            step = Step(stamp, hands, scores.add(sample.labels, hands))
-            if badness(step) >= max(map(badness, tracked[-1]), default=0):
-                worst[len(tracked) - 1] = sample, step
+                worst = worst_few(worst)
             tracked[-1].append(step)
-        for clip, (sample, step) in worst.items():
-            if self._folder and badness(step):
-                skeletons = [hand.joints for hand in step.hands], [each.label.joints for each in step.matches]
-                picture = np.hstack([draw_skeletons(sample.frame, joints) for joints in skeletons])
-                seconds = step.stamp - tracked[clip][0].stamp
-                write_image(self._folder / f"{name}_{badness(step):03.0f}mm_clip{clip}_{seconds:.2f}s.jpg", picture)
+            clip = len(tracked) - 1
+            if starts_clip or frame_error_mm(step) >= frame_error_mm(worst[clip].step):
+                worst[clip] = WorstFrame(sample, step)
+        self._save_pictures(name, worst, tracked)
         return scores, tracked
 
     def plot(self, name: str, *panels: tuple[Any, ...]) -> None:
+        """Saves a plot, if there is an output folder. Each panel is an x label, a y label and its lines."""
         if self._folder:
             from hand_tracker.evaluation.plots import Panel, plot
 
             plot(self._folder / f"{name}.png", [Panel(self._method, *panel) for panel in panels])
 
+    def _film(self, name: str, script: Script, clips: int, rate: float, light: float | None) -> Iterator[Sample]:
+        count = math.ceil(clips * self._scale)
+        filmed = islice(takes(script, self._seed, rate, color=light is not None), count)
+        frames = spliced(tqdm(filmed, desc=name, total=count, unit="clip", leave=False, disable=None))
+        if light is not None:
+            frames = (frame._replace(color=cv2.convertScaleAbs(frame.color, alpha=light)) for frame in frames)
+        return as_samples(frames)
 
-def badness(step: Step) -> float:
-    """The worst hand's error; a false hand counts as a miss does."""
-    return max((each.figures["all_joints_mm"] for each in step.matches), default=MISS_MM * bool(step.hands))
+    def _save_pictures(self, name: str, worst: dict[int, WorstFrame], tracked: list[list[Step]]) -> None:
+        """Draws each frame twice: with the tracked skeletons on the left, and the true ones on the right."""
+        if not self._folder:
+            return
+        for clip, (sample, step) in worst.items():
+            error_mm = frame_error_mm(step)
+            if error_mm == 0:
+                continue
+            left = draw_skeletons(sample.frame, [hand.joints for hand in step.hands])
+            right = draw_skeletons(sample.frame, [match.label.joints for match in step.matches])
+            seconds = step.stamp - tracked[clip][0].stamp
+            path = self._folder / f"{name}_{error_mm:03.0f}mm_clip{clip}_{seconds:.2f}s.jpg"
+            write_image(path, np.hstack([left, right]))
 
 
-def figure(scores: Scores, name: str, comparison: str = "", target: float = math.nan) -> Row:
-    return Row(name, scores.figures().get(name, math.nan), comparison, target)
+def frame_error_mm(step: Step) -> float:
+    """Returns the worst hand's error. A false hand counts as a miss does."""
+    if step.matches:
+        return max(match.figures["all_joints_mm"] for match in step.matches)
+    return MISS_MM if step.hands else 0.0
+
+
+def worst_few(frames: dict[int, WorstFrame]) -> dict[int, WorstFrame]:
+    """Keeps the `WORST_CLIPS_KEPT` clips whose worst frames have the largest errors."""
+    clips = sorted(frames, key=lambda clip: frame_error_mm(frames[clip].step), reverse=True)
+    return {clip: frames[clip] for clip in clips[:WORST_CLIPS_KEPT]}
+
+
+def figure(scores: Scores, name: str) -> Row:
+    return Row(name, scores.figures().get(name, math.nan))
 
 
 def summary(values: list[float], function: Callable[[list[float]], Any] = np.mean) -> float:
+    """Applies `function` to the values, or returns NaN if there are none."""
     return float(function(values)) if values else math.nan
 
 
+def found_matches(scores: Scores) -> list[Match]:
+    return [match for match in scores.matches if match.found]
+
+
 def sequences(bench: Bench) -> Iterator[Row]:
-    scores, _ = bench.run("sequences", scripts.roaming, 24)
-    yield figure(scores, "all_joints_mm", "<=", 8)
+    scores, _ = bench.run("sequences", scripts.roaming, clips=24)
+    yield figure(scores, "all_joints_mm")
     yield figure(scores, "when_found_mm")
     yield figure(scores, "found")
-    yield figure(scores, "side_right", ">=", 0.98)
-    found = [each for each in scores.matches if each.found]
-    confidence, errors = (
-        np.ravel([each.hand.joint_confidence for each in found]),
-        np.ravel([e.errors_mm for e in found]),
+    yield figure(scores, "side_right")
+    found = found_matches(scores)
+    confidences = np.ravel([match.hand.joint_confidence for match in found])
+    errors_mm = np.ravel([match.errors_mm for match in found])
+    correlation = math.nan
+    if len(set(confidences)) > 1:
+        correlation, _ = spearmanr(confidences, errors_mm)
+    yield Row("rank correlation of joint_confidence with error", correlation)
+    plot_confidence(bench, confidences, errors_mm)
+
+
+def plot_confidence(bench: Bench, confidences: np.ndarray, errors_mm: np.ndarray) -> None:
+    """Plots the joints' errors, and their share of all joints, for each band of confidence."""
+    bands = np.minimum(confidences * CONFIDENCE_BANDS, CONFIDENCE_BANDS - 1).astype(int)
+    means = {}
+    percentiles = {}
+    shares = {}
+    for band in np.unique(bands):
+        middle = (band + 0.5) / CONFIDENCE_BANDS
+        in_band = bands == band
+        means[middle] = np.mean(errors_mm[in_band])
+        percentiles[middle] = np.percentile(errors_mm[in_band], 90)
+        shares[middle] = np.mean(in_band)
+    bench.plot(
+        "confidence",
+        ("joint_confidence", "Joint error, mm", {"mean": means, "90th percentile": percentiles}),
+        ("joint_confidence", "Joints", {"share": shares}),
     )
-    correlation = spearmanr(confidence, errors)[0] if len(set(confidence)) > 1 else math.nan
-    yield Row("rank correlation of joint_confidence with error", correlation, "<", 0)
-    bands = (np.minimum(confidence * 10, 9).astype(int) + 0.5) / 10
-    lines = {
-        name: {band: function(errors[bands == band]) for band in np.unique(bands)}
-        for name, function in (("mean", np.mean), ("90th percentile", partial(np.percentile, q=90)))
-    }
-    shares = {"share": {band: np.mean(bands == band) for band in np.unique(bands)}}
-    bench.plot("confidence", ("joint_confidence", "Joint error, mm", lines), ("joint_confidence", "Joints", shares))
 
 
 def palm(bench: Bench) -> Iterator[Row]:
-    scores, _ = bench.run("palm", partial(scripts.roaming, distances=(0.5, 1.2), seconds=1), 24)
-    yield figure(scores, "palm_mm", "<=", 8)
-    yield figure(scores, "palm_degrees", "<=", 10)
+    scores, _ = bench.run("palm", partial(scripts.roaming, distances=(0.5, 1.2), seconds=1), clips=24)
+    yield figure(scores, "palm_mm")
+    yield figure(scores, "palm_degrees")
     yield figure(scores, "found")
 
 
 def distance(bench: Bench) -> Iterator[Row]:
-    script = partial(scripts.roaming, distances=(0.4, 2.0), seconds=0.3)
-    scores, _ = bench.run("distance", script, 96, max_distance=2.3)
-    for middle, band in scores.by_distance(0.4).items():
-        if 0.4 < middle < 2.0:
-            for row in (figure(band, "found"), figure(band, "when_found_mm")):
-                yield row._replace(figure=f"{row.figure}, {middle - 0.2:.1f} to {middle + 0.2:.1f} m")
-    panels = {"Error, mm": ("when_found_mm", "palm_mm"), "Error, degrees": ("palm_degrees",), "Share": ("found",)}
-    curves = {label: {name: by_distance(scores, name, 0.2) for name in names} for label, names in panels.items()}
-    bench.plot("distance", *(("Distance, m", label, lines) for label, lines in curves.items()))
+    script = partial(scripts.roaming, distances=(NEAREST_M, FARTHEST_M), seconds=0.3)
+    scores, _ = bench.run("distance", script, clips=96, max_distance=2.3)
+    for middle, band in scores.by_distance(TABLE_BAND_M).items():
+        if NEAREST_M < middle < FARTHEST_M:
+            near = middle - TABLE_BAND_M / 2
+            far = middle + TABLE_BAND_M / 2
+            for name in ("found", "when_found_mm"):
+                yield Row(f"{name}, {near:.1f} to {far:.1f} m", figure(band, name).value)
+
+    def panel(y_label: str, *names: str) -> tuple[Any, ...]:
+        lines = {name: by_distance(scores, name, PLOT_BAND_M) for name in names}
+        return "Distance, m", y_label, lines
+
+    bench.plot(
+        "distance",
+        panel("Error, mm", "when_found_mm", "palm_mm"),
+        panel("Error, degrees", "palm_degrees"),
+        panel("Share", "found"),
+    )
 
 
-def among_things(name: str, script: Script, clips: int, bench: Bench) -> Iterator[Row]:
+def among_things(bench: Bench, name: str, script: Script, clips: int) -> Iterator[Row]:
     scores, _ = bench.run(name, script, clips)
-    yield figure(scores, "found", ">=", 0.95)
+    yield figure(scores, "found")
     yield figure(scores, "when_found_mm")
 
 
 def no_hand(bench: Bench) -> Iterator[Row]:
-    scores, _ = bench.run("no_hand", clutter.no_hand, 100)
-    yield Row(f"false hands in 1,000 frames, of {len(scores.false_hands)}", 1000 * np.mean(scores.false_hands), "<", 1)
+    scores, _ = bench.run("no_hand", clutter.no_hand, clips=100)
+    yield Row(f"false hands in 1,000 frames, of {len(scores.false_hands)}", 1000 * np.mean(scores.false_hands))
 
 
 def still(bench: Bench) -> Iterator[Row]:
-    scores, clips = bench.run("still", partial(scripts.still, seconds=1), 12)
-    jitters = [jitter for clip in clips if not math.isnan(jitter := behaviour.jitter_mm(clip[len(clip) // 3 :]))]
-    yield Row("jitter, mean of clips, mm", summary(jitters), "<", 1.5)
+    scores, clips = bench.run("still", partial(scripts.still, seconds=1), clips=12)
+    jitters = []
+    for clip in clips:
+        last_two_thirds = clip[len(clip) // 3 :]
+        jitter = behaviour.jitter_mm(last_two_thirds)
+        if not math.isnan(jitter):
+            jitters.append(jitter)
+    yield Row("jitter, mean of clips, mm", summary(jitters))
     yield Row("jitter, median of clips, mm", summary(jitters, np.median))
     yield figure(scores, "found")
 
 
 def swipe(bench: Bench) -> Iterator[Row]:
-    scores, clips = bench.run("swipe", scripts.swipe, 4)
-    lags = [lag for clip in clips for lag in behaviour.lags(clip, 0.95 * scripts.SWIPE_SPEED)]
-    yield Row("lag at 30 Hz, frames", 30 * summary(lags), "<", 1)
-    yield Row("found at 30 Hz", scores.figures()["found"], ">=", 0.95)
-    scores, clips = bench.run("swipe_5hz", scripts.swipe, 8, rate=5)
-    yield Row("found at 5 Hz", scores.figures()["found"], ">=", 0.95)
-    yield Row("id changes at 5 Hz", sum(map(behaviour.id_changes, clips)), "<=", 0)
+    scores, clips = bench.run("swipe", scripts.swipe, clips=4)
+    lags = []
+    for clip in clips:
+        lags += behaviour.lags(clip, FULL_SPEED_SHARE * scripts.SWIPE_SPEED)
+    yield Row("lag at 30 Hz, frames", RATE_HZ * summary(lags))
+    yield Row("found at 30 Hz", scores.figures()["found"])
+    scores, clips = bench.run("swipe_5hz", scripts.swipe, clips=8, rate=5)
+    yield Row("found at 5 Hz", scores.figures()["found"])
+    yield Row("id changes at 5 Hz", sum(behaviour.id_changes(clip) for clip in clips))
 
 
 def hidden(bench: Bench) -> Iterator[Row]:
-    _, clips = bench.run("hidden", clutter.hidden, 10)
+    _, clips = bench.run("hidden", clutter.hidden, clips=10)
     counts = [behaviour.frames_to_recover(clip) for clip in clips]
-    yield Row("frames until right again, worst clip", max(counts), "<=", 3)
+    yield Row("frames until right again, worst clip", max(counts))
     yield Row("share of clips right within 3 frames", np.mean(np.array(counts) <= 3))
 
 
 def turning(bench: Bench) -> Iterator[Row]:
-    scores, clips = bench.run("turning", scripts.turning_over, 6)
-    yield Row("largest turn between frames, degrees", np.max(list(map(behaviour.largest_turn, clips))), "<=", 30)
-    yield figure(scores, "found", ">=", 0.95)
+    scores, clips = bench.run("turning", scripts.turning_over, clips=6)
+    turns = [behaviour.largest_turn(clip) for clip in clips]
+    yield Row("largest turn between frames, degrees", np.max(turns))
+    yield figure(scores, "found")
     yield figure(scores, "palm_degrees")
 
 
 def color(bench: Bench) -> Iterator[Row]:
-    scores, plain = bench.run("color_none", clutter.beside_face, 2)
+    scores, depth_clips = bench.run("color_none", clutter.beside_face, clips=2)
     yield Row("found from depth alone", scores.figures()["found"])
-    for name, (skin, hand, light) in {
-        "light skin": (LIGHTEST_SKIN, LIGHTEST_SKIN, 1),
-        "dark skin": (DARKEST_SKIN, DARKEST_SKIN, 1),
-        "glove": (LIGHTEST_SKIN, np.array([40.0, 90, 220]), 1),
-        "darkness": (LIGHTEST_SKIN, LIGHTEST_SKIN, 0.02),
-    }.items():
-        script = partial(clutter.beside_face, looks=Looks(skin, np.array([60.0, 90, 150]), hand))
-        _, clips = bench.run(f"color_{name.replace(' ', '_')}", script, 2, light=light)
-        same = [same_hands(*steps) for pair in zip(plain, clips, strict=True) for steps in zip(*pair, strict=True)]
-        yield Row(f"frames as from depth alone, {name}", np.mean(same), ">=", 1)
+    light_skin = Looks(skin=LIGHTEST_SKIN, shirt=SHIRT_RGB, hand=LIGHTEST_SKIN)
+    dark_skin = Looks(skin=DARKEST_SKIN, shirt=SHIRT_RGB, hand=DARKEST_SKIN)
+    gloved = Looks(skin=LIGHTEST_SKIN, shirt=SHIRT_RGB, hand=GLOVE_RGB)
+    cases = (
+        ("light skin", light_skin, 1),
+        ("dark skin", dark_skin, 1),
+        ("glove", gloved, 1),
+        ("darkness", light_skin, DARKNESS),
+    )
+    for name, looks, light in cases:
+        script = partial(clutter.beside_face, looks=looks)
+        _, color_clips = bench.run(f"color_{name.replace(' ', '_')}", script, clips=2, light=light)
+        same = []
+        for depth_clip, color_clip in zip(depth_clips, color_clips, strict=True):
+            same += [same_hands(first, second) for first, second in zip(depth_clip, color_clip, strict=True)]
+        yield Row(f"frames as from depth alone, {name}", np.mean(same))
 
 
-def same_hands(a: Step, b: Step) -> bool:
-    """To a millimetre."""
-    pairs = zip(a.hands, b.hands, strict=True)
-    return len(a.hands) == len(b.hands) and all(abs(x.joints - y.joints).max() < 0.001 for x, y in pairs)
+def same_hands(first: Step, second: Step) -> bool:
+    """Says whether two steps report the same hands, to within `SAME_WITHIN_M`."""
+    if len(first.hands) != len(second.hands):
+        return False
+    pairs = zip(first.hands, second.hands, strict=True)
+    return all(abs(one.joints - other.joints).max() < SAME_WITHIN_M for one, other in pairs)
 
 
 def crossing(bench: Bench) -> Iterator[Row]:
-    scores, clips = bench.run("crossing", clutter.crossing, 6, max_hands=2)
+    scores, clips = bench.run("crossing", clutter.crossing, clips=6, max_hands=2)
     yield figure(scores, "found")
-    yield Row("id changes", sum(map(behaviour.id_changes, clips)), "<=", 0)
-    yield Row(
-        "side right when found", summary([e.figures["side_right"] for e in scores.matches if e.found]), ">=", 0.98
-    )
-    yield Row("frames with a duplicate", sum(behaviour.has_duplicate(step) for clip in clips for step in clip), "<=", 0)
+    yield Row("id changes", sum(behaviour.id_changes(clip) for clip in clips))
+    yield Row("side right when found", summary([match.figures["side_right"] for match in found_matches(scores)]))
+    steps = chain.from_iterable(clips)
+    yield Row("frames with a duplicate", sum(behaviour.has_duplicate(step) for step in steps))
 
 
 SCENARIOS: dict[str, Callable[[Bench], Iterator[Row]]] = {
-    **{
-        run.__name__: run
-        for run in (sequences, palm, distance, no_hand, still, swipe, hidden, turning, color, crossing)
-    },
-    "handover": partial(among_things, "handover", clutter.handover, 12),
-    "face": partial(among_things, "face", clutter.beside_face, 6),
-    "table": partial(among_things, "table", clutter.above_table, 6),
-    "desk": partial(among_things, "desk", clutter.behind_desk, 6),
+    "sequences": sequences,
+    "palm": palm,
+    "distance": distance,
+    "no_hand": no_hand,
+    "still": still,
+    "swipe": swipe,
+    "hidden": hidden,
+    "turning": turning,
+    "color": color,
+    "crossing": crossing,
+    "handover": partial(among_things, name="handover", script=clutter.handover, clips=12),
+    "face": partial(among_things, name="face", script=clutter.beside_face, clips=6),
+    "table": partial(among_things, name="table", script=clutter.above_table, clips=6),
+    "desk": partial(among_things, name="desk", script=clutter.behind_desk, clips=6),
 }
 
 
-def cells(scenario: str, row: Row) -> list[str]:
-    judged = ["", ""]
-    if row.comparison:
-        judged = [
-            f"{row.comparison} {row.target:g}",
-            "yes" if COMPARISONS[row.comparison](row.value, row.target) else "NO",
-        ]
-    return [scenario, row.figure, f"{row.value:.3f}".rstrip("0").rstrip("."), *judged]
+def formatted(value: float) -> str:
+    """Writes a number with up to three decimals."""
+    return f"{value:.3f}".rstrip("0").rstrip(".")
 
 
 def main() -> None:
@@ -246,12 +340,16 @@ def main() -> None:
     parser.add_argument("--out", type=Path, metavar="FOLDER", help="A new or empty folder for plots and worst frames.")
     add_settings(parser)
     args = parser.parse_args()
-    with new_folder(args.out) if args.out else nullcontext() as folder:
+    output = new_folder(args.out) if args.out else nullcontext()
+    with output as folder:
         if folder:
             folder.mkdir()
         bench = Bench(args, folder)
-        rows = [cells(name, row) for name in args.only for row in SCENARIOS[name](bench)]
-        print(markdown(["Scenario", "Figure", args.method or Settings.method, "Target", "Met"], rows))
+        rows = []
+        for name in args.only:
+            for row in SCENARIOS[name](bench):
+                rows.append([name, row.figure, formatted(row.value)])
+        print(markdown(["Scenario", "Figure", args.method or Settings.method], rows))
 
 
 if __name__ == "__main__":
