@@ -14,7 +14,14 @@ from hand_tracker.recordings.storage import ROS1_SUFFIXES, IndexedStorage, Salva
 
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _SAME_IN_ROS1 = (IMAGE, COMPRESSED_IMAGE, CAMERA_INFO, TF)
-_RENAMED = {"tf/msg/tfMessage": TF}
+"""The ROS 1 types that can be converted to ROS 2's."""
+_OLD_TF = "tf/msg/tfMessage"
+
+# In a ROS 1 `Image`, three fields have a length of their own, and these many bytes of fixed fields come before each.
+_BYTES_BEFORE_FRAME_ID = 12  # seq and stamp
+_BYTES_BEFORE_ENCODING = 8  # height and width
+_BYTES_BEFORE_DATA = 5  # is_bigendian and step
+_ROS1_LENGTH = struct.Struct("<I")
 
 
 class Bag:
@@ -22,6 +29,7 @@ class Bag:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._is_ros1 = path.suffix in ROS1_SUFFIXES
         self._storage: IndexedStorage | SalvagedStorage
         with self._explaining_damage(), ExitStack() as cleanup:
             try:
@@ -32,37 +40,46 @@ class Bag:
         self.duration_s = self._storage.duration_ns / 1e9
 
     def topics(self, *message_types: str) -> Counter[str]:
-        """The number of messages on each topic of these types that has any."""
-        counts = self._storage.counts.items()
-        return +Counter({topic: count for (topic, kind), count in counts if _RENAMED.get(kind, kind) in message_types})
+        """Counts the messages on each topic of these types. Topics without messages are left out."""
+        counts: Counter[str] = Counter()
+        for (topic, stored_type), count in self._storage.counts.items():
+            if count > 0 and _current_name(stored_type) in message_types:
+                counts[topic] = count
+        return counts
 
     @property
     def types(self) -> dict[str, str]:
         """The type of each topic that has messages, and that can be given as ROS 2's."""
-        types = {topic: _RENAMED.get(kind, kind) for topic, kind in +self._storage.counts}
-        is_ros1 = self.path.suffix in ROS1_SUFFIXES
-        return {topic: kind for topic, kind in types.items() if kind in _SAME_IN_ROS1 or not is_ros1}
+        types = {}
+        for (topic, stored_type), count in self._storage.counts.items():
+            if count > 0:
+                types[topic] = _current_name(stored_type)
+        if self._is_ros1:
+            return {topic: message_type for topic, message_type in types.items() if message_type in _SAME_IN_ROS1}
+        return types
 
     def serialized(self, topics: Collection[str]) -> Iterator[Stored]:
-        """The messages as CDR, in the order of recording, streamed."""
+        """Streams the messages of these topics as CDR, in the order of recording."""
         with self._explaining_damage(), closing(self._storage.messages(topics)) as messages:
             for topic, stored_type, time_ns, data in messages:
-                message_type = _RENAMED.get(stored_type, stored_type)
-                if self.path.suffix in ROS1_SUFFIXES:
-                    data = bytes(TYPES.ros1_to_cdr(_trimmed(data) if message_type == IMAGE else data, message_type))
-                elif data[:4] == _ZSTD_MAGIC:  # A bag says so in its metadata.yaml, which may be lost.
+                message_type = _current_name(stored_type)
+                if self._is_ros1:
+                    if message_type == IMAGE:
+                        data = _trimmed(data)
+                    data = bytes(TYPES.ros1_to_cdr(data, message_type))
+                elif data[: len(_ZSTD_MAGIC)] == _ZSTD_MAGIC:  # The metadata.yaml that says so may be lost.
                     data = zstd.decompress(data)
                 yield Stored(topic, message_type, time_ns, data)
 
     def messages(self, topics: Collection[str]) -> Iterator[tuple[str, Any]]:
-        """(topic, message), as `serialized`."""
+        """Streams (topic, decoded message) for these topics, in the order of recording."""
         for topic, message_type, _, data in self.serialized(topics):
             with self._explaining_damage():
                 message = TYPES.deserialize_cdr(data, message_type)
             yield topic, message
 
     def first(self, topic: str) -> Any:
-        """The first message on a topic."""
+        """Returns the first message on a topic, and raises if there is none."""
         for _, message in self.messages([topic]):
             return message
         raise HandTrackerError(f"{self.path} lists {topic} but holds none of it: repair it with `ros2 bag reindex`")
@@ -76,9 +93,16 @@ class Bag:
             raise HandTrackerError(f"cannot read the bag {self.path} ({error}): check that it is a ROS bag") from error
 
 
+def _current_name(stored_type: str) -> str:
+    """Gives the TF type of early ROS 1 its ROS 2 name. Other types keep theirs."""
+    return TF if stored_type == _OLD_TF else stored_type
+
+
 def _trimmed(image: bytes) -> bytes:
-    """A ROS 1 `Image` without the field that the RealSense SDK appends to it."""
+    """Cuts off the field that the RealSense SDK appends to a ROS 1 `Image`."""
     end = 0
-    for fixed_bytes in (12, 8, 5):  # those before each of frame_id, encoding and data
-        end += fixed_bytes + 4 + struct.unpack_from("<I", image, end + fixed_bytes)[0]
+    for fixed_bytes in (_BYTES_BEFORE_FRAME_ID, _BYTES_BEFORE_ENCODING, _BYTES_BEFORE_DATA):
+        end += fixed_bytes
+        (length,) = _ROS1_LENGTH.unpack_from(image, end)
+        end += _ROS1_LENGTH.size + length
     return image[:end]

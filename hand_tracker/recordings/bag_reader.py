@@ -1,6 +1,7 @@
 """Reads frames from a bag as the segmentation node would receive them."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,51 +35,69 @@ class Topics:
 
 
 def read_bag(bag: Bag, calibration: str | Path | None, named: Topics) -> Recording:
-    """A `calibration` file takes the place of the depth's `CameraInfo`."""
+    """Opens a bag's frames. A `calibration` file takes the place of the depth's `CameraInfo`."""
     reader = _BagReader(bag, calibration, named)
-    count = bag.topics(IMAGE, COMPRESSED_IMAGE)[reader.depth]
-    rate = (count - 1) / bag.duration_s if count > 1 and bag.duration_s > 0 else DEFAULT_RATE_HZ
-    return Recording(reader.frames(), count, rate, reader.depth)
+    count = bag.topics(IMAGE, COMPRESSED_IMAGE)[reader.depth_topic]
+    rate = DEFAULT_RATE_HZ
+    if count > 1 and bag.duration_s > 0:
+        rate = (count - 1) / bag.duration_s
+    return Recording(reader.frames(), count, rate, reader.depth_topic)
 
 
 class _BagReader:
+    """Chooses a bag's topics, and feeds their messages to a `FrameAssembler`."""
+
     def __init__(self, bag: Bag, calibration: str | Path | None, named: Topics) -> None:
         self._bag = bag
-        self._problems: dict[str, int] = {}
-        self._assembler = assembler = FrameAssembler(named.color_extrinsics, named.fixed_frame, self._report)
+        self._problem_counts: Counter[str] = Counter()
+        self._assembler = FrameAssembler(named.color_extrinsics, named.fixed_frame, self._report)
         images = {topic: bag.first(topic) for topic in bag.topics(IMAGE, COMPRESSED_IMAGE)}
         # Read ahead, so that depth recorded before the first calibration is tracked too.
         infos = {topic: bag.first(topic) for topic in bag.topics(CAMERA_INFO)}
-        self.depth = choose_depth(images, named.depth)
-        self._info = self._color_info = None
-        assembler.depth.rectified = is_rectified(self.depth)
+        tf_topics = list(bag.topics(TF))
+
+        self.depth_topic = choose_depth(images, named.depth)
+        depth_image = images[self.depth_topic]
+        depth_calibration = self._assembler.depth
+        depth_calibration.rectified = is_rectified(self.depth_topic)
+        self._info_topic = None
         if calibration:
-            assembler.depth.fixed = Camera.from_yaml(calibration, assembler.depth.rectified)
+            depth_calibration.fixed = Camera.from_yaml(calibration, depth_calibration.rectified)
         else:
-            self._info = choose_info(infos, named.info, self.depth, images[self.depth])
-            assembler.depth.info = infos[self._info]
-        depth_frame = frame_name(images[self.depth], assembler.depth.info)
-        self._color = choose_color(images, named.color, depth_frame, bool(named.color_extrinsics or bag.topics(TF)))
-        if self._color:
-            self._color_info = choose_color_info(infos, named.color_info, self._color, images[self._color])
-            assembler.color.info = infos.get(self._color_info or "")
-            assembler.color.rectified = is_rectified(self._color)
-        if named.fixed_frame and not bag.topics(TF):
+            self._info_topic = choose_info(infos, named.info, self.depth_topic, depth_image)
+            depth_calibration.info = infos[self._info_topic]
+        depth_frame = frame_name(depth_image, depth_calibration.info)
+
+        has_extrinsics = bool(named.color_extrinsics or tf_topics)
+        self._color_topic = choose_color(images, named.color, depth_frame, has_extrinsics)
+        self._color_info_topic = None
+        color_is_unregistered = False
+        if self._color_topic:
+            color_image = images[self._color_topic]
+            self._color_info_topic = choose_color_info(infos, named.color_info, self._color_topic, color_image)
+            if self._color_info_topic:
+                self._assembler.color.info = infos[self._color_info_topic]
+            self._assembler.color.rectified = is_rectified(self._color_topic)
+            color_is_unregistered = frame_name(color_image) != depth_frame
+
+        if named.fixed_frame and not tf_topics:
             raise HandTrackerError(f"{bag.path} has no TF: record /tf and /tf_static, or leave --fixed-frame out")
-        unregistered = self._color and frame_name(images[self._color]) != depth_frame
-        self._transforms = list(bag.topics(TF)) if named.fixed_frame or unregistered else []
+        self._tf_topics = tf_topics if named.fixed_frame or color_is_unregistered else []
 
     def frames(self) -> Iterator[Frame]:
-        """When the image size changes, a depth image may come just before its calibration, and then waits for it."""
-        chosen = (self.depth, self._info, self._color, self._color_info, *self._transforms)
+        """Yields a frame for each depth image.
+
+        When the image size changes, a depth image may come just before its calibration, and then waits for it.
+        """
+        chosen = (self.depth_topic, self._info_topic, self._color_topic, self._color_info_topic, *self._tf_topics)
         waiting = None
         for topic, message in self._bag.messages([name for name in chosen if name]):
-            if topic != self.depth:
+            if topic != self.depth_topic:
                 self._take(topic, message)
-            if waiting and topic in (self.depth, self._info):
+            if waiting and topic in (self.depth_topic, self._info_topic):
                 yield self._frame(waiting)
                 waiting = None
-            if topic == self.depth:
+            if topic == self.depth_topic:
                 try:
                     yield self._frame(message)
                 except UncalibratedError:
@@ -87,24 +106,29 @@ class _BagReader:
             yield self._frame(waiting)
 
     def _take(self, topic: str, message: Any) -> None:
-        if topic == self._info:
+        """Hands the assembler a message that is not a depth image."""
+        if topic == self._info_topic:
             self._assembler.depth.info = message
-        if topic == self._color_info:
+        if topic == self._color_info_topic:
             self._assembler.color.info = message
-        if topic == self._color:
+        if topic == self._color_topic:
             self._assembler.colors.add(message)
-        if topic in self._transforms:
+        if topic in self._tf_topics:
             self._assembler.transforms.add(message, static=topic.endswith("_static"))
 
     def _frame(self, image: Any) -> Frame:
         try:
             return self._assembler.frame(image)
         except UncalibratedError as error:
-            raise UncalibratedError(f"{self.depth}: {error}; give its own with --calibration or --info-topic") from None
+            raise UncalibratedError(
+                f"{self.depth_topic}: {error}; give its own with --calibration or --info-topic"
+            ) from None
         except HandTrackerError as error:
-            raise HandTrackerError(f"{self.depth}: {error}") from error
+            raise HandTrackerError(f"{self.depth_topic}: {error}") from error
 
     def _report(self, subject: str, text: str) -> None:
-        self._problems[subject] = self._problems.get(subject, 0) + 1
-        if self._problems[subject] == min(_PATIENCE_FRAMES, self._bag.topics(IMAGE, COMPRESSED_IMAGE)[self.depth]):
+        """Warns once about each subject: when it has outlasted the patience, or affected all of a shorter bag."""
+        self._problem_counts[subject] += 1
+        frame_count = self._bag.topics(IMAGE, COMPRESSED_IMAGE)[self.depth_topic]
+        if self._problem_counts[subject] == min(_PATIENCE_FRAMES, frame_count):
             logging.getLogger(__name__).warning("%s", text)

@@ -34,35 +34,37 @@ def bag_recorder(folder: Path) -> Iterator[Callable[[str, int, Any], None]]:
 
 
 def frame_messages(frame: Frame) -> dict[str, Any]:
-    """A frame as rosbags messages, by topic. Depth comes last, when what goes with it is already out."""
+    """Makes a frame's rosbags messages, by topic. Depth comes last, when what goes with it is already out."""
     header = header_message(frame.stamp, frame.frame_id)
     messages = {INFO_TOPIC: info_message(header, frame.camera)}
     if frame.registered_color is not None:
         messages[COLOR_TOPIC] = image_message(header, frame.registered_color, "rgb8")
-    messages[DEPTH_TOPIC] = image_message(header, frame.depth, "32FC1" if frame.depth.dtype.kind == "f" else "16UC1")
+    depth_encoding = "32FC1" if frame.depth.dtype.kind == "f" else "16UC1"
+    messages[DEPTH_TOPIC] = image_message(header, frame.depth, depth_encoding)
     return messages
 
 
 def time_message(time_ns: int) -> Any:
-    """A rosbags `Time`."""
+    """Splits nanoseconds into the two fields of a rosbags `Time`."""
     return MESSAGES.Time(sec=time_ns // 10**9, nanosec=time_ns % 10**9)
 
 
 def header_message(stamp: float, frame_id: str = FRAME_ID) -> Any:
-    """A rosbags `Header`."""
+    """Makes a rosbags `Header` from a stamp in seconds."""
     return MESSAGES.Header(stamp=time_message(round(stamp * 1e9)), frame_id=frame_id)
 
 
 def image_message(header: Any, pixels: Array, encoding: str) -> Any:
-    """A rosbags `Image`, little-endian and without padding."""
-    data = np.ascontiguousarray(pixels, pixels.dtype.newbyteorder("<")).ravel().view(np.uint8)
+    """Makes a rosbags `Image`, little-endian and without padding."""
+    little_endian = np.ascontiguousarray(pixels, pixels.dtype.newbyteorder("<"))
+    data = little_endian.ravel().view(np.uint8)
     height, width = pixels.shape[:2]
     step = len(data) // height
     return MESSAGES.Image(header=header, height=height, width=width, encoding=encoding, step=step, data=data)
 
 
 def info_message(header: Any, camera: Camera) -> Any:
-    """A rosbags `CameraInfo`."""
+    """Makes the rosbags `CameraInfo` of a single camera, without binning or a region of interest."""
     model, coefficients = camera.ros_distortion
     return MESSAGES.CameraInfo(
         header=header,

@@ -12,11 +12,16 @@ from hand_tracker.messages.image_header import opened_image
 from hand_tracker.recordings.images import list_images, read_image, read_rgb
 from hand_tracker.recordings.recording import Recording
 
-DEPTH_FOLDER, COLOR_FOLDER, CALIBRATION_FILE = "depth", "color", "camera_info.yaml"
+DEPTH_FOLDER = "depth"
+COLOR_FOLDER = "color"
+CALIBRATION_FILE = "camera_info.yaml"
 
 
 def read_folder(folder: Path, calibration: str | Path | None, rate: float) -> Recording:
-    """A depth image takes the colour image of the same name, where that exists and has the same size."""
+    """Opens a folder's frames, stamped at `rate` frames a second.
+
+    A depth image takes the colour image of the same name, where that exists and has the same size.
+    """
     depth_paths = list_images(folder / DEPTH_FOLDER)
     if not depth_paths:
         raise HandTrackerError(f"{folder / DEPTH_FOLDER} has no images: fill it with 16-bit PNG files in millimetres")
@@ -31,16 +36,24 @@ def read_folder(folder: Path, calibration: str | Path | None, rate: float) -> Re
 
 
 def _read_frame(stamp: float, depth_path: Path, color_path: Path | None, camera: Camera) -> Frame:
-    for path in filter(None, (depth_path, color_path)):
-        with opened_image(path.read_bytes(), str(path)):
-            pass  # An image that is too large is refused before it is decoded.
+    _check_header(depth_path)
+    if color_path:
+        _check_header(color_path)
     depth = read_image(depth_path, cv2.IMREAD_UNCHANGED)
     if depth.ndim != 2 or depth.dtype not in (np.uint16, np.float32):
         raise HandTrackerError(
             f"{depth_path} is not a depth image: save one channel of 16-bit millimetres or 32-bit float metres"
         )
     color = read_rgb(color_path) if color_path else None
+    if color is not None and color.shape[:2] != depth.shape:
+        color = None
     try:
-        return Frame(stamp, depth, camera, color if color is not None and color.shape[:2] == depth.shape else None)
+        return Frame(stamp, depth, camera, color)
     except HandTrackerError as error:
         raise HandTrackerError(f"{depth_path}: {error}") from error
+
+
+def _check_header(path: Path) -> None:
+    """Refuses an image that is too large, before it is decoded."""
+    with opened_image(path.read_bytes(), str(path)):
+        pass

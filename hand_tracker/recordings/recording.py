@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from hand_tracker.frame import Frame
 
 DEFAULT_RATE_HZ = 30.0
+"""The frame rate of a recording that does not tell its own."""
 
 
 @dataclass(frozen=True, eq=False)
 class Recording:
-    """Frames, read one at a time, in a single pass."""
+    """An open recording. Its frames are read one at a time, in a single pass."""
 
     frames: Iterator[Frame]
     frame_count: int

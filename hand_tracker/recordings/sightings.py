@@ -16,21 +16,39 @@ from hand_tracker.recordings.source import is_image_folder, open_source
 def recorded_sightings(
     path: Path, topic: str | None, calibration: Path | None, rate: float | None, topics: Topics
 ) -> Iterator[Sighting]:
-    """A bag's own skeletons if it has any, and otherwise those that the tracker finds in its depth."""
+    """Yields a bag's own skeletons if it has any, and otherwise those that the tracker finds in the depth."""
     if not is_image_folder(path):
         with closing(Bag(path)) as bag:
-            one, several = MESSAGES.HandSkeleton.__msgtype__, MESSAGES.HandSkeletonArray.__msgtype__
-            names = list(bag.topics(one) or bag.topics(several))
-            if topic or len(names) > 1:
-                if not topic or topic not in bag.topics(one, several):
-                    raise HandTrackerError(f"{path} has skeletons on {', '.join(names) or 'no topic'}: choose --topic")
-                names = [topic]
-            for _, message in bag.messages(names):
-                yield from map(Sighting.of, getattr(message, "hands", [message]))
-            if names:
+            skeleton_topic = _choose_skeleton_topic(bag, topic)
+            if skeleton_topic is not None:
+                yield from _stored_sightings(bag, skeleton_topic)
                 return
     from hand_tracker.pipeline import track_frames
 
     with open_source(path, calibration, rate, topics) as recording:
         for frame, hands, _ in track_frames(recording):
-            yield from (Sighting(frame.stamp, hand.id, normalized(hand.joints, hand.side == "left")) for hand in hands)
+            for hand in hands:
+                yield Sighting(frame.stamp, hand.id, normalized(hand.joints, hand.side == "left"))
+
+
+def _choose_skeleton_topic(bag: Bag, named: str | None) -> str | None:
+    """Returns the named topic, or else the only one of skeletons, or None. Single skeletons go before arrays."""
+    single_type = MESSAGES.HandSkeleton.__msgtype__
+    array_type = MESSAGES.HandSkeletonArray.__msgtype__
+    candidates = list(bag.topics(single_type))
+    if not candidates:
+        candidates = list(bag.topics(array_type))
+
+    if named and named in bag.topics(single_type, array_type):
+        return named
+    if named or len(candidates) > 1:
+        raise HandTrackerError(f"{bag.path} has skeletons on {', '.join(candidates) or 'no topic'}: choose --topic")
+    return candidates[0] if candidates else None
+
+
+def _stored_sightings(bag: Bag, topic: str) -> Iterator[Sighting]:
+    """Yields each hand on a topic of `HandSkeleton` or `HandSkeletonArray` messages."""
+    for _, message in bag.messages([topic]):
+        skeletons = message.hands if hasattr(message, "hands") else [message]
+        for skeleton in skeletons:
+            yield Sighting.of(skeleton)

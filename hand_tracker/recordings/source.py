@@ -16,11 +16,13 @@ from hand_tracker.recordings.storage import bag_files
 def open_source(
     path: str | Path, calibration: str | Path | None = None, rate: float | None = None, topics: Topics | None = None
 ) -> Iterator[Recording]:
-    """`with open_source(path) as recording: for frame in recording: ...`, for an image folder or a bag.
+    """Opens an image folder or a bag: `with open_source(path) as recording: for frame in recording: ...`.
 
     `calibration` is a file to use in place of the recording's own. `rate` is for folders, `topics` for bags.
     """
-    path, topics = Path(path), topics or Topics()
+    path = Path(path)
+    if topics is None:
+        topics = Topics()
     if is_image_folder(path):
         if topics != Topics():
             raise HandTrackerError(f"{path} is an image folder, which has no topics: leave the bag options out")
@@ -33,7 +35,7 @@ def open_source(
 
 
 def is_image_folder(path: Path) -> bool:
-    """False for a bag. Raises for anything else."""
+    """Returns True for an image folder and False for a bag. Raises for anything else."""
     if not path.exists():
         raise HandTrackerError(f"{path} does not exist: give an image folder or a bag")
     if (path / DEPTH_FOLDER).is_dir():

@@ -13,15 +13,18 @@ from hand_tracker.frame import Frame
 from hand_tracker.messages.overlay import draw_skeletons
 
 CODECS = {".mp4": "mp4v", ".avi": "MJPG"}
-"""Those that OpenCV's wheels can encode."""
-MIN_RATE_HZ, MAX_RATE_HZ = 1.0, 240.0
+"""The codec for each suffix. OpenCV's wheels can encode these."""
+# A recording's frame rate is clamped to this range.
+MIN_RATE_HZ = 1.0
+MAX_RATE_HZ = 240.0
 
 
 class SkeletonVideo:
-    """Made by `open_video`. The first frame sets the size, and later ones are scaled to it."""
+    """The writer that `open_video` yields. The first frame sets the size, and later ones are scaled to it."""
 
     def __init__(self, path: Path, codec: str, rate: float) -> None:
-        self._path, self._codec = path, codec
+        self._path = path
+        self._codec = codec
         # MPEG-4 keeps the rate as a fraction of 16-bit numbers.
         self._rate = round(min(max(rate, MIN_RATE_HZ), MAX_RATE_HZ), 2)
         self._writer = cv2.VideoWriter()
@@ -32,7 +35,9 @@ class SkeletonVideo:
         """Appends a frame; each skeleton is (21, 3) joints in metres."""
         if not self.frame_count:
             self._size = (frame.camera.width, frame.camera.height)
-            if not self._writer.open(str(self._path), cv2.VideoWriter.fourcc(*self._codec), self._rate, self._size):
+            fourcc = cv2.VideoWriter.fourcc(*self._codec)
+            opened = self._writer.open(str(self._path), fourcc, self._rate, self._size)
+            if not opened:
                 raise HandTrackerError(f"OpenCV cannot encode {self._path.name}: try another of {', '.join(CODECS)}")
         self._writer.write(cv2.resize(draw_skeletons(frame, skeletons), self._size))
         self.frame_count += 1
@@ -43,7 +48,10 @@ class SkeletonVideo:
 
 @contextmanager
 def open_video(path: str | Path, rate: float) -> Iterator[SkeletonVideo]:
-    """`with open_video(path, 30) as video: video.write(frame, skeletons)`. The file appears only on success."""
+    """Opens a video to write: `with open_video(path, 30) as video: video.write(frame, skeletons)`.
+
+    The file appears only if the block succeeds.
+    """
     codec = CODECS.get(Path(path).suffix.lower())
     if codec is None:
         raise HandTrackerError(f"cannot write a video to {path}: end its name in {' or '.join(CODECS)}")
@@ -51,5 +59,9 @@ def open_video(path: str | Path, rate: float) -> Iterator[SkeletonVideo]:
         with closing(SkeletonVideo(draft, codec, rate)) as video:
             yield video
         # OpenCV's writer reports no errors, so a full disk only shows on reading back.
-        if not video.frame_count or cv2.VideoCapture(str(draft)).get(cv2.CAP_PROP_FRAME_COUNT) != video.frame_count:
+        if not video.frame_count or _stored_frame_count(draft) != video.frame_count:
             raise HandTrackerError(f"the video {path} came out empty or incomplete: check for free disk space")
+
+
+def _stored_frame_count(path: Path) -> float:
+    return cv2.VideoCapture(str(path)).get(cv2.CAP_PROP_FRAME_COUNT)
