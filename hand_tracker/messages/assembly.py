@@ -1,4 +1,4 @@
-"""A camera's messages to frames. The nodes, `doctor` and the bag reader share these rules, and so their results."""
+"""Turns a camera's messages into frames. The nodes, `doctor` and the bag reader share these rules."""
 
 from collections.abc import Callable
 from typing import Any
@@ -13,6 +13,9 @@ from hand_tracker.frame import FRAME_ID, ColorView, Frame
 from hand_tracker.messages.decoding import camera_from_info, color_from_image, depth_from_image, frame_name, seconds
 from hand_tracker.messages.pairing import ColorPairing
 from hand_tracker.messages.transforms import Transforms, parse_pose
+
+_SAME_INTRINSICS_PIXELS = 1.0
+"""Two calibrations whose focal lengths and principal points agree this closely are of one camera."""
 
 
 class UncalibratedError(HandTrackerError):
@@ -29,24 +32,47 @@ class Calibration:
 
     @property
     def camera(self) -> Camera | None:
-        return self.fixed or (self.info and camera_from_info(self.info, self.rectified))
+        if self.fixed:
+            return self.fixed
+        if self.info:
+            return camera_from_info(self.info, self.rectified)
+        return None
 
 
 class FrameAssembler:
     """Holds all that came before a depth image. `report(subject, text)` hears why colour or a pose is left out."""
 
     def __init__(self, color_extrinsics: str, fixed_frame: str, report: Callable[[str, str], None]) -> None:
-        self.depth, self.color = Calibration(), Calibration()
-        self.colors, self.transforms = ColorPairing(), Transforms()
+        self.depth = Calibration()
+        self.color = Calibration()
+        self.colors = ColorPairing()
+        self.transforms = Transforms()
         self.needs_transforms = bool(fixed_frame)
         """Whether static transforms alone have failed to answer."""
-        self._fixed_frame, self._report = fixed_frame, report
-        self._depth_to_color = inverse(parse_pose(color_extrinsics, "color_extrinsics")) if color_extrinsics else None
-        self._decoded: tuple[Any, Array] = (None, np.empty(0))
+        self._fixed_frame = fixed_frame
+        self._report = report
+        self._depth_to_color: Array | None = None
+        if color_extrinsics:
+            self._depth_to_color = inverse(parse_pose(color_extrinsics, "color_extrinsics"))
+        self._decoded_image: Any = None
+        self._decoded_rgb: Array = np.empty(0)
 
     def frame(self, image: Any) -> Frame:
-        """Raises if the depth is unusable. Anything else that is unusable is left out."""
-        depth, stamp = depth_from_image(image), seconds(image.header.stamp)
+        """Makes the frame of a depth image. Raises if the depth is unusable; anything else that is, is left out."""
+        depth = depth_from_image(image)
+        stamp = seconds(image.header.stamp)
+        camera = self._depth_camera(depth)
+        depth_frame = frame_name(image, self.depth.info)
+        try:
+            color = self._color(self.colors.match(stamp), camera, depth_frame, stamp)
+        except HandTrackerError as error:
+            color = None
+            self._report("color", f"tracking without colour, as {error}")
+        camera_to_world = self._camera_to_world(depth_frame, stamp)
+        return Frame(stamp, depth, camera, color, camera_to_world, image.header, depth_frame or FRAME_ID)
+
+    def _depth_camera(self, depth: Array) -> Camera:
+        """Returns the calibration of this depth image, and raises `UncalibratedError` if none fits it."""
         try:
             camera = self.depth.camera
         except HandTrackerError as error:
@@ -58,20 +84,17 @@ class FrameAssembler:
                 f"the depth image is {depth.shape[1]}x{depth.shape[0]} "
                 f"but the calibration is for {camera.width}x{camera.height}"
             )
-        name = frame_name(image, self.depth.info)
-        try:
-            color = self._color(self.colors.match(stamp), camera, name, stamp)
-        except HandTrackerError as error:
-            color = None
-            self._report("color", f"tracking without colour, as {error}")
-        return Frame(stamp, depth, camera, color, self._pose(name, stamp), image.header, name or FRAME_ID)
+        return camera
 
     def _color(self, image: Any, depth_camera: Camera, depth_frame: str, stamp: float) -> Array | ColorView | None:
+        """Returns the pixels of colour that is registered to the depth, and a `ColorView` of any other."""
         if image is None:
             return None
-        name, camera = frame_name(image, self.color.info), self._color_camera()
-        transform = self._depth_to_color
-        if transform is None and name == depth_frame != "" and not _differ(camera, depth_camera):
+        color_frame = frame_name(image, self.color.info)
+        camera = self._color_camera()
+        depth_to_color = self._depth_to_color
+        in_depth_frame = depth_frame != "" and color_frame == depth_frame
+        if depth_to_color is None and in_depth_frame and not _rays_differ(camera, depth_camera):
             rgb = self._pixels(image)
             if rgb.shape[:2] == (depth_camera.height, depth_camera.width):
                 return rgb
@@ -79,15 +102,15 @@ class FrameAssembler:
             raise HandTrackerError(
                 "it is not registered to the depth and has no calibration: publish its camera_info, or turn colour off"
             )
-        if transform is None and name and depth_frame:
-            transform = self.transforms.lookup(name, depth_frame, stamp)
-        if transform is None:
+        if depth_to_color is None and color_frame and depth_frame:
+            depth_to_color = self.transforms.lookup(color_frame, depth_frame, stamp)
+        if depth_to_color is None:
             self.needs_transforms = True
             raise HandTrackerError(
-                f"its frame {name!r} is not linked to the depth's {depth_frame!r}: "
+                f"its frame {color_frame!r} is not linked to the depth's {depth_frame!r}: "
                 "publish that transform, set color_extrinsics, or turn colour off"
             )
-        return ColorView(self._pixels(image), camera, transform)
+        return ColorView(self._pixels(image), camera, depth_to_color)
 
     def _color_camera(self) -> Camera | None:
         try:
@@ -96,11 +119,13 @@ class FrameAssembler:
             return None
 
     def _pixels(self, image: Any) -> Array:
-        if self._decoded[0] is not image:
-            self._decoded = image, color_from_image(image)
-        return self._decoded[1]
+        """Decodes a colour image, only once if several depth images in a row are paired with it."""
+        if image is not self._decoded_image:
+            self._decoded_rgb = color_from_image(image)
+            self._decoded_image = image
+        return self._decoded_rgb
 
-    def _pose(self, depth_frame: str, stamp: float) -> Array | None:
+    def _camera_to_world(self, depth_frame: str, stamp: float) -> Array | None:
         if not self._fixed_frame:
             return None
         pose = self.transforms.lookup(self._fixed_frame, depth_frame, stamp)
@@ -113,10 +138,11 @@ class FrameAssembler:
         return pose
 
 
-def _differ(color: Camera | None, depth: Camera) -> bool:
+def _rays_differ(color: Camera | None, depth: Camera) -> bool:
     """Whether the calibrations show that the same pixel of the two images is not the same ray."""
     if color is None:
         return False
     # An OAK aligns undistorted depth to a colour image that is still distorted.
-    is_distorted_alone = bool(color.distortion) and not depth.distortion
-    return is_distorted_alone or not np.allclose(color.intrinsics, depth.intrinsics, atol=1.0)
+    if color.distortion and not depth.distortion:
+        return True
+    return not np.allclose(color.intrinsics, depth.intrinsics, atol=_SAME_INTRINSICS_PIXELS)

@@ -1,4 +1,4 @@
-"""`sensor_msgs` to arrays and cameras. Messages from rclpy and from rosbags have the same fields, so both work."""
+"""Turns `sensor_msgs` into arrays and cameras. Messages from rclpy and rosbags have the same fields, so both work."""
 
 from typing import Any
 
@@ -21,23 +21,30 @@ COLOR_ENCODINGS = {
 
 
 def seconds(stamp: Any) -> float:
-    """A `builtin_interfaces/Time` in seconds."""
+    """Converts a `builtin_interfaces/Time` to seconds."""
     return float(stamp.sec + stamp.nanosec / 1e9)
 
 
 def frame_name(*messages: Any) -> str:
-    """The first `frame_id` among these messages that names a frame. ROS 1 and the RealSense SDK put digits for none."""
-    names = (message.header.frame_id.lstrip("/") for message in messages if message)
-    return next((name for name in names if name and not name.isdigit()), "")
+    """Returns the first `frame_id` among these messages that names a frame, or "". A message may be None."""
+    for message in messages:
+        if message:
+            name: str = message.header.frame_id.lstrip("/")
+            if name and not name.isdigit():  # ROS 1 and the RealSense SDK put digits for no frame.
+                return name
+    return ""
 
 
 def encoding_of(image: Any) -> str:
-    """Of an `Image`, or of what a `CompressedImage` was made from."""
+    """Returns the encoding of an `Image`, or of the image that a `CompressedImage` was made from."""
     return original_encoding(image) if is_compressed(image) else str(image.encoding)
 
 
 def depth_from_image(image: Any) -> Array:
-    """(height, width) uint16 or float32: a view of the message, unless it is compressed or its bytes need swapping."""
+    """Returns the depth as (height, width) uint16 or float32.
+
+    The array is a view of the message, unless that is compressed or its bytes need swapping.
+    """
     if is_compressed(image):
         return decompress_depth(image)
     if image.encoding not in DEPTH_ENCODINGS:
@@ -51,29 +58,34 @@ def depth_from_image(image: Any) -> Array:
 
 
 def color_from_image(image: Any) -> Array:
-    """(height, width, 3) uint8 RGB: a view of the message, which need not be contiguous, unless it is compressed."""
+    """Returns the colour as (height, width, 3) uint8 RGB.
+
+    Unless the message is compressed, the array is a view of it, and need not be contiguous.
+    """
     if is_compressed(image):
         return decompress_color(image)
     if image.encoding not in COLOR_ENCODINGS:
         raise HandTrackerError(
             f"the colour image's encoding is {image.encoding!r}: use a topic with {', '.join(COLOR_ENCODINGS)}"
         )
-    channels, rgb = COLOR_ENCODINGS[image.encoding]
-    return _pixels(image, np.dtype(np.uint8), channels)[..., rgb]
+    channels, rgb_channels = COLOR_ENCODINGS[image.encoding]
+    return _pixels(image, np.dtype(np.uint8), channels)[..., rgb_channels]
 
 
 def camera_from_info(info: Any, rectified: bool = False) -> Camera:
-    """The camera of a `CameraInfo`'s raw images, or of its rectified ones, to which D no longer applies."""
+    """Makes the camera of a `CameraInfo`'s raw images, or of its rectified ones, to which D no longer applies."""
     projection = info.p if rectified else None
-    full, roi = Camera.from_matrix(info.width, info.height, info.k, info.d, info.distortion_model, projection), info.roi
-    return full.binned((info.binning_x, info.binning_y), (roi.x_offset, roi.y_offset, roi.width, roi.height))
+    full_sensor = Camera.from_matrix(info.width, info.height, info.k, info.d, info.distortion_model, projection)
+    binning = (info.binning_x, info.binning_y)
+    roi = (info.roi.x_offset, info.roi.y_offset, info.roi.width, info.roi.height)
+    return full_sensor.binned(binning, roi)
 
 
 def _pixels(image: Any, dtype: np.dtype[Any], channels: int) -> Array:
-    """A (height, width, channels) view that skips the padding at the end of each row."""
+    """Returns a (height, width, channels) view of an `Image` that skips the padding at the end of each row."""
     check_image_size(image.width, image.height, "the image")
     pixel_bytes = channels * dtype.itemsize
-    if not (image.width * pixel_bytes <= image.step and image.height * image.step <= len(image.data)):
+    if image.step < image.width * pixel_bytes or len(image.data) < image.height * image.step:
         raise HandTrackerError(
             f"a {image.width}x{image.height} {image.encoding} image has too little data, or too short a step: "
             "check the driver that publishes it"

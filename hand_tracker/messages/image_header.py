@@ -13,7 +13,7 @@ from hand_tracker.errors import HandTrackerError
 
 @contextmanager
 def opened_image(data: bytes, what: str) -> Iterator[Image.Image]:
-    """An image of which only the header is read so far, and whose size is allowed. Decode it inside the block."""
+    """Reads an image's header, checks its size and yields it. Decode it inside the block; `what` names it in errors."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")

@@ -1,7 +1,6 @@
 """Published skeletons as the shapes that a gesture is learned from."""
 
 from collections.abc import Iterable
-from itertools import takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,19 +16,27 @@ class Sighting(NamedTuple):
     stamp: float
     hand_id: int
     shape: Array
-    """`normalized` joints."""
+    """The (21, 3) joints, as `gestures.measures.normalized` gives them."""
 
     @classmethod
     def of(cls, skeleton: Any) -> "Sighting":
-        """From a `HandSkeleton`."""
+        """Makes the sighting of a `HandSkeleton` message."""
         joints = np.array([(joint.x, joint.y, joint.z) for joint in skeleton.joints])
-        return cls(seconds(skeleton.header.stamp), skeleton.id, normalized(joints, skeleton.side == skeleton.SIDE_LEFT))
+        is_left = skeleton.side == skeleton.SIDE_LEFT
+        return cls(seconds(skeleton.header.stamp), skeleton.id, normalized(joints, is_left))
 
 
 def first_seconds(sightings: Iterable[Sighting], duration: float) -> list[Sighting]:
-    """Of the first hand alone."""
-    rest = iter(sightings)
-    if (first := next(rest, None)) is None:
+    """Collects the first hand's sightings for `duration` seconds, or until the stamps go back before its first."""
+    remaining = iter(sightings)
+    first = next(remaining, None)
+    if first is None:
         return []
-    within = takewhile(lambda sighting: 0 <= sighting.stamp - first.stamp < duration, rest)
-    return [first, *(sighting for sighting in within if sighting.hand_id == first.hand_id)]
+    collected = [first]
+    for sighting in remaining:
+        elapsed = sighting.stamp - first.stamp
+        if not 0 <= elapsed < duration:
+            break
+        if sighting.hand_id == first.hand_id:
+            collected.append(sighting)
+    return collected
