@@ -15,9 +15,16 @@ from hand_tracker._util.arrays import Array
 from hand_tracker._util.typed import read_yaml, refuse_typos
 from hand_tracker.errors import HandTrackerError
 
-MAX_IMAGE_SIDE, MAX_ANGLE, MAX_FOCAL_LENGTH = 4096, 80, 20_000
+MAX_IMAGE_SIDE = 4096
+"""The largest width or height of an image that is accepted, in pixels."""
+MAX_VIEW_ANGLE_DEGREES = 80
+"""How far from the optical axis the edge of a plausible image can be."""
+MAX_FOCAL_LENGTH_PIXELS = 20_000
+"""The longest focal length that is plausible."""
 DISTORTION_MODELS = ("plumb_bob", "rational_polynomial", "Brown Conrady", "")
-"""Those that use OpenCV's coefficients. Drivers mislabel them or name none, so the count decides between them."""
+"""The models that use OpenCV's coefficients. Drivers mislabel them or name none, so the count decides between them."""
+_PLUMB_BOB_COEFFICIENTS = 5
+_RATIONAL_COEFFICIENTS = 8
 _SPELLINGS = {
     "width": ("image_width", "width"),
     "height": ("image_height", "height"),
@@ -25,8 +32,8 @@ _SPELLINGS = {
     "d": ("distortion_coefficients", "d"),
     "p": ("projection_matrix", "p"),
 }
-"""In a calibration file, and in a `CameraInfo` saved by `ros2 topic echo`."""
-_ROI = ("x_offset", "y_offset", "width", "height")
+"""Each field's name in a calibration file, and in a `CameraInfo` saved by `ros2 topic echo`."""
+_ROI_FIELDS = ("x_offset", "y_offset", "width", "height")
 
 
 def check_image_size(width: int, height: int, what: str) -> None:
@@ -70,7 +77,7 @@ class Camera:
         model: str = "",
         projection: Sequence[float] | None = None,
     ) -> Camera:
-        """From row-major K, D and the name of its model, as in `sensor_msgs/CameraInfo`.
+        """Makes a camera from row-major K, D and the name of D's model, as in `sensor_msgs/CameraInfo`.
 
         Give `projection`, P, for rectified images: D then no longer applies, nor does K unless P is unset.
         """
@@ -82,27 +89,21 @@ class Camera:
         if len(last_row) != 3 or any(last_row[:2]):
             raise HandTrackerError("the camera matrix must be nine numbers, row by row: fx, 0, cx, 0, fy, cy, 0, 0, 1")
         coefficients = tuple(map(float, distortion))
-        if any(coefficients) and model not in DISTORTION_MODELS:
+        if not any(coefficients):
+            coefficients = ()
+        if coefficients and model not in DISTORTION_MODELS:
             raise HandTrackerError(
                 f"the calibration's distortion model is {model!r}: use rectified images, "
                 "or calibrate with plumb_bob or rational_polynomial"
             )
-        return cls(int(width), int(height), fx, fy, cx, cy, coefficients if any(coefficients) else ())
+        return cls(int(width), int(height), fx, fy, cx, cy, coefficients)
 
     @classmethod
     def from_yaml(cls, path: str | Path, rectified: bool = False) -> Camera:
-        """From a ROS calibration file or a saved `CameraInfo`; for its raw or its rectified images."""
+        """Reads a ROS calibration file or a saved `CameraInfo`, as the camera of its raw or its rectified images."""
         fields = {name.lower(): value for name, value in read_yaml(path, "calibration file").items()}
         try:
-            refuse_typos(fields, [*(names[0] for names in _SPELLINGS.values()), "distortion_model"], "field")
-            width, height, k, d, p = (_numbers(fields, *names) for names in _SPELLINGS.values())
-            for name, numbers in (("image_width", width), ("image_height", height), ("camera_matrix", k)):
-                if not numbers:
-                    raise KeyError(name)
-            model = fields.get("distortion_model", "")
-            full = cls.from_matrix(int(*width), int(*height), k, d, model, p if rectified else None)
-            binning = [int(fields.get(f"binning_{axis}", 0)) for axis in "xy"]
-            return full.binned(binning, [int(fields.get("roi", {}).get(name, 0)) for name in _ROI])
+            return cls._from_fields(fields, rectified)
         except HandTrackerError as error:
             raise HandTrackerError(f"{path}: {error}") from error
         except (AttributeError, KeyError, OverflowError, TypeError, ValueError) as error:
@@ -112,29 +113,65 @@ class Camera:
                 "image_width, image_height and a camera_matrix with nine finite numbers under data"
             ) from error
 
+    @classmethod
+    def _from_fields(cls, fields: dict[str, Any], rectified: bool) -> Camera:
+        """Makes the camera of a YAML file's fields. `from_yaml` explains the errors that malformed ones raise."""
+        file_names = [file_name for file_name, _ in _SPELLINGS.values()]
+        refuse_typos(fields, [*file_names, "distortion_model"], "field")
+        width = _numbers(fields, _SPELLINGS["width"])
+        height = _numbers(fields, _SPELLINGS["height"])
+        matrix = _numbers(fields, _SPELLINGS["k"])
+        distortion = _numbers(fields, _SPELLINGS["d"])
+        projection = _numbers(fields, _SPELLINGS["p"])
+        for name, numbers in (("image_width", width), ("image_height", height), ("camera_matrix", matrix)):
+            if not numbers:
+                raise KeyError(name)
+        model = fields.get("distortion_model", "")
+        full_sensor = cls.from_matrix(
+            int(*width), int(*height), matrix, distortion, model, projection if rectified else None
+        )
+        binning = [int(fields.get(name, 0)) for name in ("binning_x", "binning_y")]
+        roi_fields = fields.get("roi", {})
+        roi = [int(roi_fields.get(name, 0)) for name in _ROI_FIELDS]
+        return full_sensor.binned(binning, roi)
+
     def binned(self, binning: Sequence[int], roi: Sequence[int]) -> Camera:
-        """The camera of an image that is cut to `roi` (x, y, width, height) and then binned (x, y), as in REP 104."""
-        left, top, width, height = roi if all(roi[2:]) else (0, 0, self.width, self.height)
-        across, down = (max(size, 1) for size in binning)
-        if not (across <= width <= self.width - left and down <= height <= self.height - top):
+        """Returns the camera of an image that is cut to `roi` (x, y, width, height) and then binned (x, y).
+
+        As in REP 104, an empty `roi` stands for the whole image, and a binning of 0 for 1.
+        """
+        left, top, width, height = roi
+        if width == 0 or height == 0:
+            left = 0
+            top = 0
+            width = self.width
+            height = self.height
+        bin_width, bin_height = (max(size, 1) for size in binning)
+        fits_across = bin_width <= width <= self.width - left
+        fits_down = bin_height <= height <= self.height - top
+        if not (fits_across and fits_down):
             raise HandTrackerError("the calibration's ROI or binning does not fit in its image: check the driver")
-        columns, rows = range(left, left + width - across + 1, across), range(top, top + height - down + 1, down)
+        columns = range(left, left + width - bin_width + 1, bin_width)
+        rows = range(top, top + height - bin_height + 1, bin_height)
         camera = replace(self.window(rows, columns), distortion=self.distortion)
         camera.check_view()
         return camera
 
     def check_view(self) -> None:
         """Raises unless a depth camera could have this field of view. The cost of a search grows with it."""
-        across, down = max(self.cx, self.width - self.cx) / self.fx, max(self.cy, self.height - self.cy) / self.fy
-        if max(across, down) > math.tan(math.radians(MAX_ANGLE)) or max(self.fx, self.fy) > MAX_FOCAL_LENGTH:
+        tangent_across = max(self.cx, self.width - self.cx) / self.fx
+        tangent_down = max(self.cy, self.height - self.cy) / self.fy
+        too_wide = max(tangent_across, tangent_down) > math.tan(math.radians(MAX_VIEW_ANGLE_DEGREES))
+        too_narrow = max(self.fx, self.fy) > MAX_FOCAL_LENGTH_PIXELS
+        if too_wide or too_narrow:
             raise HandTrackerError(
                 f"the calibration is implausible (fx={self.fx:g}, fy={self.fy:g}, cx={self.cx:g}, cy={self.cy:g}): "
-                f"give them in pixels, for a view within {MAX_ANGLE} degrees of the axis and a focal length "
-                f"up to {MAX_FOCAL_LENGTH}"
+                f"give them in pixels, for a view within {MAX_VIEW_ANGLE_DEGREES} degrees of the axis "
+                f"and a focal length up to {MAX_FOCAL_LENGTH_PIXELS}"
             )
 
     def to_yaml(self) -> str:
-        """The text of a ROS calibration file."""
+        """Returns the text of a ROS calibration file for this camera."""
         model, coefficients = self.ros_distortion
         fields = {
             "image_width": self.width,
@@ -151,41 +188,46 @@ class Camera:
     @property
     def ros_distortion(self) -> tuple[str, tuple[float, ...]]:
         """The model's name and D, padded to the five or eight coefficients that ROS tools expect."""
-        model = "rational_polynomial" if len(self.distortion) == 8 else "plumb_bob"
-        return model, (*self.distortion, *[0.0] * (5 - len(self.distortion)))
+        if len(self.distortion) == _RATIONAL_COEFFICIENTS:
+            return "rational_polynomial", tuple(self.distortion)
+        padding = [0.0] * (_PLUMB_BOB_COEFFICIENTS - len(self.distortion))
+        return "plumb_bob", (*self.distortion, *padding)
 
     @property
     def projection(self) -> Array:
-        """P, (3, 4)."""
+        """The projection matrix P, (3, 4)."""
         return np.hstack([self.matrix, np.zeros((3, 1))])
 
     @property
     def matrix(self) -> Array:
-        """K, (3, 3)."""
+        """The intrinsic matrix K, (3, 3)."""
         return np.array([[self.fx, 0.0, self.cx], [0.0, self.fy, self.cy], [0.0, 0.0, 1.0]])
 
     @property
     def intrinsics(self) -> tuple[float, float, float, float]:
-        """(fx, fy, cx, cy), as compiled code takes them."""
+        """The tuple (fx, fy, cx, cy) that compiled code takes."""
         return float(self.fx), float(self.fy), float(self.cx), float(self.cy)
 
     def project(self, points: Array) -> Array:
-        """Points (..., 3) in the optical frame to undistorted pixels (..., 2)."""
+        """Projects points (..., 3) in the optical frame to undistorted pixels (..., 2)."""
         pixels: Array = points[..., :2] / points[..., 2:] * (self.fx, self.fy) + (self.cx, self.cy)
         return pixels
 
     def project_raw(self, points: Array) -> Array:
-        """Points (n, 3) to pixels (n, 2) of the image as recorded, that is, with its distortion."""
-        if not (self.distortion and len(points)):
+        """Projects points (n, 3) to pixels (n, 2) of the image as recorded, that is, with its distortion."""
+        if not self.distortion or len(points) == 0:
             return self.project(points)
         import cv2  # Only here, so that reading a calibration does not load OpenCV.
 
-        still = np.zeros(3)
-        pixels, _ = cv2.projectPoints(np.array(points, float), still, still, self.matrix, np.array(self.distortion))
+        no_rotation = np.zeros(3)
+        no_translation = np.zeros(3)
+        pixels, _ = cv2.projectPoints(
+            np.array(points, float), no_rotation, no_translation, self.matrix, np.array(self.distortion)
+        )
         return pixels.reshape(-1, 2)
 
     def window(self, rows: range, columns: range) -> Camera:
-        """The pinhole camera whose image is these rows and columns of the undistorted image."""
+        """Returns the pinhole camera whose image is these rows and columns of the undistorted image."""
         return Camera(
             len(columns),
             len(rows),
@@ -200,8 +242,15 @@ def _yaml_matrix(matrix: Array) -> dict[str, object]:
     return {"rows": matrix.shape[0], "cols": matrix.shape[1], "data": matrix.ravel().tolist()}
 
 
-def _numbers(fields: dict[str, Any], *names: str) -> list[float]:
-    """Those under the first of these names, whether one, a list, a list of rows, or a matrix with `data`."""
-    value = next((fields[name] for name in names if name in fields), "")
-    numbers: list[float] = np.array((value["data"] if isinstance(value, dict) else value) or [], float).ravel().tolist()
+def _numbers(fields: dict[str, Any], spellings: Sequence[str]) -> list[float]:
+    """Returns the numbers under the first of these names that is there, or none.
+
+    The field may hold one number, a list, a list of rows, or a matrix with `data`.
+    """
+    value = next((fields[name] for name in spellings if name in fields), None)
+    if isinstance(value, dict):
+        value = value["data"]
+    if not value:
+        return []
+    numbers: list[float] = np.array(value, float).ravel().tolist()
     return numbers

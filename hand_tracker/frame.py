@@ -10,7 +10,7 @@ from hand_tracker.camera import Camera
 from hand_tracker.errors import HandTrackerError
 
 FRAME_ID = "camera_depth_optical_frame"
-"""For depth that names no frame of its own."""
+"""The TF frame of depth that names none of its own."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +24,8 @@ class ColorView:
     """(4, 4): takes points from the depth camera's optical frame to the colour camera's."""
 
     def __post_init__(self) -> None:
-        rgb, camera = np.asarray(self.rgb), self.camera
+        rgb = np.asarray(self.rgb)
+        camera = self.camera
         if rgb.shape != (camera.height, camera.width, 3) or rgb.dtype != np.uint8:
             raise HandTrackerError(
                 f"the colour image is {rgb.dtype} {rgb.shape}: "
@@ -32,10 +33,12 @@ class ColorView:
             )
 
     def at(self, points: Array) -> Array:
-        """The colours (m, 3) of those of the depth camera's points (n, 3) that are in this view."""
-        moved = points @ self.depth_to_color[:3, :3].T + self.depth_to_color[:3, 3]
-        pixels = np.rint(self.camera.project_raw(moved[moved[:, 2] > 0]))
-        inside = ((pixels >= 0) & (pixels < (self.camera.width, self.camera.height))).all(axis=1)
+        """Looks up the colours (m, 3) of points (n, 3) in the depth camera's frame. Points out of view are left out."""
+        in_color_frame = points @ self.depth_to_color[:3, :3].T + self.depth_to_color[:3, 3]
+        in_front = in_color_frame[in_color_frame[:, 2] > 0]
+        pixels = np.rint(self.camera.project_raw(in_front))
+        image_size = (self.camera.width, self.camera.height)
+        inside = ((pixels >= 0) & (pixels < image_size)).all(axis=1)
         columns, rows = pixels[inside].astype(int).T
         colors: Array = self.rgb[rows, columns]
         return colors
@@ -55,7 +58,7 @@ class Frame:
     camera_to_world: Array | None = None
     """(4, 4), for a camera that moves."""
     header: Any = None
-    """That of the depth message, if there was one."""
+    """The header of the depth message, if there was one."""
     frame_id: str = FRAME_ID
 
     @property

@@ -1,39 +1,62 @@
 """What users can set. Python arguments, command-line options and node parameters all come from this table."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import Field, dataclass, field, fields
 from typing import Any
 
 from hand_tracker.errors import HandTrackerError
 
 METHODS = ("unified", "paper", "ghand")
 
-_MODELLED = ("segmentation", "pose")
+_STAGES_WITH_MODELS = ("segmentation", "pose")
 _PROPOSALS = ("network", "all")
-_ANYWHERE = 5.0
+_WORKSPACE_LIMIT_M = 5.0
+"""How far from the optical axis the sides of the workspace can be, and are by default."""
 
 
 def _setting(default: Any, description: str, stages: tuple[str, ...], **limits: tuple[Any, ...]) -> Any:
-    """`limits` is `bounds=(lowest, highest)` or `choices=(...)`; `stages` names the stages that read it."""
+    """Declares a field of `Settings`.
+
+    `stages` names the stages that read it. `limits` is `bounds=(lowest, highest)` or `choices=(...)`.
+    """
     return field(default=default, metadata={"description": description, "stages": stages, **limits})
 
 
-def _wall(default: float, where: str) -> Any:
+def _workspace_side(default: float, where: str) -> Any:
+    """Declares a field for one side of the box outside which hands are ignored."""
     description = f"Hands {where} of the camera's optical frame are ignored, in metres."
-    return _setting(default, description, ("segmentation",), bounds=(-_ANYWHERE, _ANYWHERE))
+    return _setting(default, description, ("segmentation",), bounds=(-_WORKSPACE_LIMIT_M, _WORKSPACE_LIMIT_M))
+
+
+def _check_value(setting: Field[Any], value: Any) -> None:
+    """Raises unless a value has the setting's type, and is among its choices or within its bounds."""
+    name = setting.name
+    kind = type(setting.default)
+    accepted_types = (int, float) if kind is float else kind
+    if isinstance(value, bool) or not isinstance(value, accepted_types):  # To Python, a bool is an int.
+        raise HandTrackerError(f"{name} is {value!r}: give a value of type {kind.__name__}")
+    choices = setting.metadata.get("choices")
+    if choices and value not in choices:
+        raise HandTrackerError(f"{name} is {value!r}: choose one of {', '.join(choices)}")
+    if "bounds" in setting.metadata:
+        lowest, highest = setting.metadata["bounds"]
+        if not lowest <= value <= highest:
+            raise HandTrackerError(f"{name} is {value}: give a value from {lowest} to {highest}")
 
 
 @dataclass(frozen=True)
 class Settings:
-    """Validated on construction."""
+    """The tracker's settings. Construction raises if one is invalid, or if two contradict each other."""
 
     method: str = _setting(
-        "unified", "Which pipeline finds hands and their pose.", (*_MODELLED, "tracking"), choices=METHODS
+        "unified", "Which pipeline finds hands and their pose.", (*_STAGES_WITH_MODELS, "tracking"), choices=METHODS
     )
     proposals: str = _setting(
         "network", "What proposes joints in unified; all adds both papers' forests.", ("pose",), choices=_PROPOSALS
     )
     device: str = _setting("cpu", "Where the pose forests run.", ("pose",), choices=("cpu", "cuda"))
-    model: str = _setting("", "Folder written by `hand-tracker train`; empty for the shipped models.", _MODELLED)
+    model: str = _setting(
+        "", "Folder written by `hand-tracker train`; empty for the shipped models.", _STAGES_WITH_MODELS
+    )
     max_hands: int = _setting(
         2, "Most hands that unified reports at once.", ("segmentation", "tracking"), bounds=(1, 4)
     )
@@ -49,10 +72,10 @@ class Settings:
         ("segmentation",),
         bounds=(0.0, 1.0),
     )
-    min_x: float = _wall(-_ANYWHERE, "left of this x")
-    max_x: float = _wall(_ANYWHERE, "right of this x")
-    min_y: float = _wall(-_ANYWHERE, "above this y")
-    max_y: float = _wall(_ANYWHERE, "below this y")
+    min_x: float = _workspace_side(-_WORKSPACE_LIMIT_M, "left of this x")
+    max_x: float = _workspace_side(_WORKSPACE_LIMIT_M, "right of this x")
+    min_y: float = _workspace_side(-_WORKSPACE_LIMIT_M, "above this y")
+    max_y: float = _workspace_side(_WORKSPACE_LIMIT_M, "below this y")
     skin_model: str = _setting(
         "", "File written by `hand-tracker train-skin`; empty for the Jones-Rehg model.", ("segmentation",)
     )
@@ -65,26 +88,23 @@ class Settings:
 
     def __post_init__(self) -> None:
         for setting in fields(self):
-            name, value, kind = setting.name, getattr(self, setting.name), type(setting.default)
-            if isinstance(value, bool) or not isinstance(value, (int, float) if kind is float else kind):
-                raise HandTrackerError(f"{name} is {value!r}: give a value of type {kind.__name__}")
-            choices, bounds = setting.metadata.get("choices"), setting.metadata.get("bounds")
-            if choices and value not in choices:
-                raise HandTrackerError(f"{name} is {value!r}: choose one of {', '.join(choices)}")
-            if bounds and not bounds[0] <= value <= bounds[1]:
-                raise HandTrackerError(f"{name} is {value}: give a value from {bounds[0]} to {bounds[1]}")
-        if (self.device, self.method, self.proposals) == ("cuda", "unified", "network"):
+            _check_value(setting, getattr(self, setting.name))
+        if self.device == "cuda" and self.method == "unified" and self.proposals == "network":
             raise HandTrackerError("device is cuda, but unified has nothing to run there: choose method ghand, or cpu")
         for axis in ("distance", "x", "y"):
-            lowest, highest = getattr(self, f"min_{axis}"), getattr(self, f"max_{axis}")
+            lowest = getattr(self, f"min_{axis}")
+            highest = getattr(self, f"max_{axis}")
             if lowest >= highest:
                 raise HandTrackerError(f"min_{axis} is {lowest}: it must be below max_{axis} ({highest})")
 
     @property
     def hand_limit(self) -> int:
-        """Both papers track one hand: the nearest. They have no reliable way to tell a second one from clutter."""
+        """The most hands to track.
+
+        Both papers track one hand: the nearest. They have no reliable way to tell a second one from clutter.
+        """
         return self.max_hands if self.method == "unified" else 1
 
     def in_workspace(self, x: float, y: float, z: float) -> bool:
-        """Whether a hand with its middle here counts."""
+        """Whether a hand centred on this point, in metres in the optical frame, is inside the workspace."""
         return self.min_x <= x <= self.max_x and self.min_y <= y <= self.max_y and z <= self.max_distance

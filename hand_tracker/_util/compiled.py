@@ -23,17 +23,17 @@ _OWN_IMPORT = re.compile(rb"^from (hand_tracker\.[\w.]+) import", re.MULTILINE)
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first use and cache on disk. Kernels release the GIL, so threads can run them side by side."""
+    """Compiles a function on first use and caches it on disk. Kernels release the GIL, so threads can share work."""
     return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(versioned(function)))
 
 
 def helper(function: Function) -> Function:
-    """Plain Python that kernels may call, and that is compiled into them."""
+    """Lets kernels call a function, which is then compiled into them. From Python it stays plain Python."""
     return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
 
 
 def versioned(function: Function) -> Function:
-    """Name it after all the source that it may use.
+    """Appends to a function's name a checksum of all the source that it may use.
 
     Numba's cache goes by the name and watches the function's own file alone, so an upgrade would run stale code.
     """
@@ -43,19 +43,24 @@ def versioned(function: Function) -> Function:
 
 @cache
 def _checksum(module: str) -> int:
+    """Returns a CRC of a module's source and, in turn, of each module of this package that it imports from."""
     path = Path(__file__).parents[2].joinpath(*module.split("."))
     file = path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
     source = file.read_bytes()
-    return zlib.crc32(source + str([_checksum(name.decode()) for name in _OWN_IMPORT.findall(source)]).encode())
+    imported_checksums = [_checksum(name.decode()) for name in _OWN_IMPORT.findall(source)]
+    return zlib.crc32(source + str(imported_checksums).encode())
 
 
-class _Notice(event.Listener):
-    """Explains the wait, once. Loading from the cache raises no event."""
+class _CompileNotice(event.Listener):
+    """Explains the wait when the first of our kernels is compiled. Loading from the cache raises no event."""
 
     given = False
 
     def on_start(self, started: Any) -> None:
-        if not self.given and started.data["dispatcher"].py_func.__module__.startswith("hand_tracker."):
+        if self.given:
+            return
+        function = started.data["dispatcher"].py_func
+        if function.__module__.startswith("hand_tracker."):
             self.given = True
             logging.getLogger(__name__).warning("compiling for this machine: it takes up to a minute, and only once")
 
@@ -63,4 +68,4 @@ class _Notice(event.Listener):
         pass
 
 
-event.register("numba:compile", _Notice())
+event.register("numba:compile", _CompileNotice())

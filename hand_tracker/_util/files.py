@@ -47,13 +47,15 @@ def new_folder(path: str | Path) -> Iterator[Path]:
 
 def refuse_overwriting(outputs: Iterable[str | Path | None], inputs: Iterable[str | Path | None]) -> None:
     """Raises if an output is one of the inputs, under any name. Paths that are unset or missing are skipped."""
-    for output, source in product(filter(None, outputs), filter(None, inputs)):
+    given_outputs = [output for output in outputs if output]
+    given_inputs = [source for source in inputs if source]
+    for output, source in product(given_outputs, given_inputs):
         if Path(output).exists() and Path(source).exists() and Path(output).samefile(source):
             raise HandTrackerError(f"{output} is part of the input: give the output another name")
 
 
 def natural_order(path: Path) -> list[str | int]:
-    """A sort key that puts 2 before 10."""
+    """Returns a sort key that puts 2 before 10."""
     # Splitting on a group alternates text and numbers, so like is always compared with like.
     parts = re.split(r"(\d+)", path.stem)
     return [int(part) if index % 2 else part for index, part in enumerate(parts)]
@@ -61,6 +63,7 @@ def natural_order(path: Path) -> list[str | int]:
 
 @contextmanager
 def _staging(parent: Path, output: Path) -> Iterator[Path]:
+    """Yields a hidden temporary folder inside `parent`. `output` is the path that an error names."""
     try:
         parent.mkdir(parents=True, exist_ok=True)
         folder = TemporaryDirectory(prefix=".partial-", dir=parent)

@@ -10,20 +10,25 @@ from typing import TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_AHEAD = 4
+_ITEMS_AHEAD = 4
+"""How many items are worked on before they are asked for."""
 _MOST_THREADS = 4
+_DEFAULT_THREADS = min(os.cpu_count() or 1, _MOST_THREADS)
 
 
 def in_parallel(
-    work: Callable[[Item], Result], items: Iterable[Item], threads: int = min(os.cpu_count() or 1, _MOST_THREADS)
+    work: Callable[[Item], Result], items: Iterable[Item], threads: int = _DEFAULT_THREADS
 ) -> Generator[Result, None, None]:
-    """`map`, a few items ahead. Close it before whatever `work` uses."""
+    """Yields `work(item)` for each item in order, while threads work a few items ahead.
+
+    Close the generator before closing whatever `work` uses.
+    """
     pending: deque[Future[Result]] = deque()
     pool = ThreadPoolExecutor(threads)
     try:
         for item in items:
             pending.append(pool.submit(work, item))
-            if len(pending) > _AHEAD:
+            if len(pending) > _ITEMS_AHEAD:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
@@ -32,10 +37,16 @@ def in_parallel(
 
 
 def ahead(items: Iterable[Item]) -> Generator[Item, None, None]:
-    """The same items, none of them None, made in another thread. Close it before whatever they are read from."""
-    made = in_parallel(lambda source: next(source, None), repeat(iter(items)), threads=1)
+    """Yields the same items, while another thread fetches the next few. No item may be None, which marks the end.
+
+    Close the generator before closing whatever the items are read from.
+    """
+    source = iter(items)
+    fetched = in_parallel(lambda _: next(source, None), repeat(None), threads=1)
     try:
-        while (item := next(made)) is not None:
+        for item in fetched:
+            if item is None:
+                return
             yield item
     finally:
-        made.close()
+        fetched.close()

@@ -10,12 +10,12 @@ import yaml
 
 from hand_tracker.errors import HandTrackerError
 
-_TYPO = 0.85
-"""Names at least this alike are one name misspelled. `min_z` and `min_x` are not."""
+_TYPO_SIMILARITY = 0.85
+"""Names at least this alike, by difflib's ratio, are one name misspelled. `min_z` and `min_x` are not."""
 
 
 def nearest_name(name: str, valid: Collection[str]) -> str:
-    """The valid name that is most like `name`."""
+    """Returns the valid name that is most like `name`."""
     return get_close_matches(name.lower(), valid, n=1, cutoff=0)[0]
 
 
@@ -27,17 +27,16 @@ def refuse_unknown(names: Iterable[str], valid: Collection[str], kind: str = "se
 
 
 def refuse_typos(names: Iterable[str], valid: Collection[str], kind: str = "setting") -> None:
-    """For names among which some are meant for other programs: raises only at one that is nearly ours."""
-    refuse_unknown((name for name in names if get_close_matches(name.lower(), valid, cutoff=_TYPO)), valid, kind)
+    """Raises at the first name that is nearly a valid one. Other names pass, as they may be for other programs."""
+    nearly_valid = (name for name in names if get_close_matches(name.lower(), valid, cutoff=_TYPO_SIMILARITY))
+    refuse_unknown(nearly_valid, valid, kind)
 
 
 def read_yaml(path: str | Path, what: str) -> dict[str, Any]:
-    """The first document of a file, with every value left as text. `what` says what the file is for."""
+    """Reads a file's first document that is not empty, with every value left as text. `what` names it in errors."""
     try:
-        # YAML allows neither OpenCV's first line, nor indenting with tabs, nor the spaces that web pages use.
-        data = Path(path).read_bytes().replace(b"%YAML:1.0", b"").replace("\N{NO-BREAK SPACE}".encode(), b" ")
-        data = re.sub(rb"(?m)^[ \t]+", lambda indent: indent[0].expandtabs(), data)
-        document: object = next(filter(None, yaml.load_all(data, yaml.BaseLoader)), {})
+        documents = yaml.load_all(_as_strict_yaml(Path(path).read_bytes()), yaml.BaseLoader)
+        document: object = next((each for each in documents if each), {})
     except OSError as error:
         raise HandTrackerError(f"cannot read the {what} {path} ({error.strerror}): correct its path") from error
     except yaml.YAMLError as error:
@@ -47,7 +46,15 @@ def read_yaml(path: str | Path, what: str) -> dict[str, Any]:
     return document
 
 
+def _as_strict_yaml(data: bytes) -> bytes:
+    """Mends what YAML does not allow: OpenCV's first line, the spaces that web pages use, and indenting with tabs."""
+    data = data.replace(b"%YAML:1.0", b"")
+    data = data.replace("\N{NO-BREAK SPACE}".encode(), b" ")
+    return re.sub(rb"(?m)^[ \t]+", lambda indent: indent[0].expandtabs(), data)
+
+
 def _problem(error: yaml.YAMLError) -> str:
+    """Describes a YAML error in one line."""
     if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
         return f"near line {error.problem_mark.line + 1}: {error.problem}"
     return " ".join(str(error).split())
