@@ -15,6 +15,8 @@ JOINTS_PER_DIGIT = 4
 
 WRIST = 0
 THUMB_CMC = 1
+THUMB_MCP = 2
+THUMB_IP = 3
 THUMB_TIP = 4
 INDEX_MCP = 5
 INDEX_TIP = 8
@@ -34,6 +36,7 @@ BONES = tuple((int(PARENTS[joint]), joint) for joint in range(1, JOINT_COUNT))
 
 
 def bone_lengths(joints: Array) -> Array:
-    """For joints (..., 21, 3), each one's distance from its parent; 0 for the wrist."""
-    lengths: Array = np.linalg.norm(joints - joints[..., np.maximum(PARENTS, 0), :], axis=-1)
+    """Returns each joint's distance (..., 21) from its parent, for joints (..., 21, 3). The wrist's is 0."""
+    parents = joints[..., np.maximum(PARENTS, WRIST), :]  # The wrist stands in for its own parent.
+    lengths: Array = np.linalg.norm(joints - parents, axis=-1)
     return lengths

@@ -1,4 +1,4 @@
-"""From loose joints to a pose of the chain."""
+"""Conversions between 21 unconstrained joints and a shape and pose of the kinematic chain."""
 
 import math
 
@@ -15,37 +15,46 @@ from hand_tracker.anatomy.chain import (
     FLEXION,
     LOWER_LIMITS,
     UPPER_LIMITS,
+    digit_of,
     pose_chain,
 )
 from hand_tracker.anatomy.inverse import reach
 from hand_tracker.anatomy.joints import JOINT_COUNT
 from hand_tracker.anatomy.palm import palm_frame
 
+_SPREAD_FADE = 0.3  # Spread means little for a bone that points out of the palm. This is how fast it fades there.
+
 
 @kernel
 def shape_of(joints: Array) -> Array:
-    """The shape (21, 3) with the palm and the bone lengths of a right hand's joints."""
-    palm, local = palm_frame(joints, False), np.empty((JOINT_COUNT, 3))
+    """Returns the shape (21, 3) with the palm and the bone lengths of a right hand's joints (21, 3)."""
+    palm = palm_frame(joints, False)
+    in_palm = np.empty((JOINT_COUNT, 3))
     for joint in range(JOINT_COUNT):
-        local[joint, 0], local[joint, 1], local[joint, 2] = to_frame(
-            palm, joints[joint, 0], joints[joint, 1], joints[joint, 2]
-        )
-    return pose_chain(local, np.zeros(ANGLE_COUNT))[0]
+        point = to_frame(palm, joints[joint, 0], joints[joint, 1], joints[joint, 2])
+        in_palm[joint, 0], in_palm[joint, 1], in_palm[joint, 2] = point
+    shape, _, _ = pose_chain(in_palm, np.zeros(ANGLE_COUNT))
+    return shape
 
 
 @kernel
 def posture_of(shape: Array, joints: Array, weights: Array, steps: int) -> tuple[Array, Array]:
-    """The palm (4, 4) and angles (21,) of `shape` nearest to a right hand's joints, which `weights` (21,) weigh."""
-    palm, angles = palm_frame(joints, False), np.zeros(ANGLE_COUNT)
+    """Returns the palm (4, 4) and angles (21,) that bring `shape` nearest to a right hand's joints (21, 3).
+
+    In a first guess, each angle in turn points its bone the right way. `reach` refines that, with `weights` (21,)
+    and `steps`.
+    """
+    palm = palm_frame(joints, False)
+    angles = np.zeros(ANGLE_COUNT)
     frames = DIGIT_FRAMES.copy()
-    for angle in range(ANGLE_COUNT):  # a start for `reach`: each angle in turn points its bone the right way
+    for angle in range(ANGLE_COUNT):
         pivot = ANGLE_JOINTS[angle]
         start = to_frame(palm, joints[pivot, 0], joints[pivot, 1], joints[pivot, 2])
         end = to_frame(palm, joints[pivot + 1, 0], joints[pivot + 1, 1], joints[pivot + 1, 2])
-        frame = frames[(pivot - 1) // 4]
+        frame = frames[digit_of(pivot)]
         x, y, z = rotate(frame.T, end[0] - start[0], end[1] - start[1], end[2] - start[2])
-        # Spread means little for a bone that points out of the palm, so it fades there.
-        wanted = math.atan2(-z, x) if ANGLE_AXES[angle] == FLEXION else math.atan2(y, abs(x) + 0.3 * abs(z))
+        is_flexion = ANGLE_AXES[angle] == FLEXION
+        wanted = math.atan2(-z, x) if is_flexion else math.atan2(y, abs(x) + _SPREAD_FADE * abs(z))
         angles[angle] = min(max(wanted, LOWER_LIMITS[angle]), UPPER_LIMITS[angle])
         turn_in_place(frame, ANGLE_AXES[angle], angles[angle])
     return reach(shape, palm, angles, joints, weights, steps)
@@ -53,8 +62,8 @@ def posture_of(shape: Array, joints: Array, weights: Array, steps: int) -> tuple
 
 @kernel
 def joints_of(shape: Array, palm: Array, angles: Array) -> Array:
-    """The chain's joints (21, 3) in the frame that `palm` is given in."""
-    joints = pose_chain(shape, angles)[0]
+    """Returns the chain's joints (21, 3) in the frame that `palm` is given in."""
+    joints, _, _ = pose_chain(shape, angles)
     for joint in range(JOINT_COUNT):
         turned = rotate(palm, joints[joint, 0], joints[joint, 1], joints[joint, 2])
         for k in range(3):

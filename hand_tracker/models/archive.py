@@ -28,27 +28,28 @@ class Archive:
     provenance: Mapping[str, Any]
 
     def require(self, condition: object, what: str) -> None:
-        """Refuse the file unless `condition` holds; `what` says what is wrong if it does not."""
+        """Refuses the file unless `condition` holds; `what` says what is wrong if it does not."""
         if not condition:
             raise _damaged(self.path, what)
 
     def array(self, name: str, dtype: DTypeLike, shape: tuple[int | None, ...]) -> Array:
-        """A finite, C-contiguous array of this type and shape; None in `shape` stands for any length."""
+        """Returns a finite, C-contiguous array of this type and shape. None in `shape` stands for any length."""
         self.require(name in self.arrays, f"it lacks {name}")
         array = self.arrays[name]
-        fits = array.ndim == len(shape) and all(n in (None, m) for n, m in zip(shape, array.shape, strict=True))
-        self.require(array.dtype == dtype and fits, f"{name} is {array.dtype} {array.shape}")
-        self.require(array.dtype.kind != "f" or np.isfinite(array).all(), f"{name} is not finite")
+        fits = array.dtype == dtype and _has_shape(array, shape)
+        self.require(fits, f"{name} is {array.dtype} {array.shape}")
+        if array.dtype.kind == "f":
+            self.require(np.isfinite(array).all(), f"{name} is not finite")
         return np.ascontiguousarray(array)
 
 
 def model_folder(setting: str) -> Path:
-    """Where the `model` setting points."""
+    """Returns the folder that the `model` setting names, or that of the shipped models if it is empty."""
     return Path(setting).expanduser() if setting else SHIPPED
 
 
 def save_archive(path: Path, kind: str, arrays: Mapping[str, Array], provenance: Mapping[str, Any]) -> None:
-    """Write the file whole, or leave `path` as it was."""
+    """Writes the file whole, or leaves `path` as it was."""
     header = json.dumps({"kind": kind, "version": FORMAT_VERSION, "provenance": provenance})
     contents: dict[str, Any] = {"header": np.array(header), **arrays}
     with replacing(path) as draft, draft.open("wb") as file:
@@ -56,12 +57,14 @@ def save_archive(path: Path, kind: str, arrays: Mapping[str, Array], provenance:
 
 
 def load_archive(path: Path, kind: str) -> Archive:
-    """Read a file that `save_archive` wrote with this `kind`. Nothing is unpickled."""
+    """Reads a file that `save_archive` wrote with this `kind`. Nothing is unpickled."""
     try:
         with path.open("rb") as file:
             arrays = dict(np.lib.npyio.NpzFile(file, allow_pickle=False))
         header = json.loads(arrays.pop("header").item())
-        found_kind, version, provenance = header["kind"], header["version"], header["provenance"]
+        found_kind = header["kind"]
+        version = header["version"]
+        provenance = header["provenance"]
     except OSError as error:
         raise HandTrackerError(f"cannot read the model {path} ({error.strerror}): check the path") from error
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, RuntimeError) as error:
@@ -73,6 +76,12 @@ def load_archive(path: Path, kind: str) -> Archive:
             f"{path} has format version {version}, and this release reads {FORMAT_VERSION}: upgrade hand_tracker"
         )
     return Archive(path, arrays, provenance)
+
+
+def _has_shape(array: Array, shape: tuple[int | None, ...]) -> bool:
+    if array.ndim != len(shape):
+        return False
+    return all(wanted is None or wanted == found for wanted, found in zip(shape, array.shape, strict=True))
 
 
 def _damaged(path: Path, what: str) -> HandTrackerError:

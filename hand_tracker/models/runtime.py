@@ -10,35 +10,43 @@ from hand_tracker._util.compiled import kernel
 from hand_tracker.models.archive import load_archive
 from hand_tracker.models.patch_format import BACKGROUND, MIDDLE_DEPTH
 
+_LEVELS_PER_UNIT = 30  # Grey levels for each unit of a network's depth channel.
+_LOG_FATAL_ONLY = 4  # One of onnxruntime's severity levels.
+
 
 @kernel
 def channels(image: Array) -> Array:
-    """A network's input (1, 2, height, width) from a uint8 image like a patch: its mask, and its depth."""
+    """Returns a network's input (1, 2, height, width) for a uint8 image like a patch: its mask, and its depth."""
     result = np.empty((1, 2, *image.shape), np.float32)
     for row in range(image.shape[0]):
         for column in range(image.shape[1]):
-            seen = np.float32(image[row, column] != BACKGROUND)
-            result[0, 0, row, column] = seen
-            result[0, 1, row, column] = seen * (np.float32(image[row, column]) - MIDDLE_DEPTH) / 30
+            level = image[row, column]
+            mask = np.float32(level != BACKGROUND)
+            result[0, 0, row, column] = mask
+            # Multiplying by the mask keeps the loop free of branches.
+            result[0, 1, row, column] = mask * (np.float32(level) - MIDDLE_DEPTH) / _LEVELS_PER_UNIT
     return result
 
 
 class StoredNetwork:
-    """From a square image to a vector. It is tried once on loading."""
+    """A network that maps a square image to a vector. It is run once on loading, to refuse a damaged file early."""
 
     def __init__(self, path: Path, kind: str, side: int, outputs: int) -> None:
-        archive, blank = load_archive(path, kind), channels(np.zeros((side, side), np.uint8))
+        archive = load_archive(path, kind)
+        blank = channels(np.zeros((side, side), np.uint8))
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.log_severity_level = 1, 4
+        options.intra_op_num_threads = 1
+        options.log_severity_level = _LOG_FATAL_ONLY
         graph = archive.array("onnx", np.uint8, (None,)).tobytes()
         try:
             self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
-            tried = self._session.run(None, {"patch": blank})[0]
+            trial = self._session.run(None, {"patch": blank})[0]
         except Exception:  # onnxruntime's errors have no other common base
-            tried = np.empty(0)
-        archive.require(tried.shape == (1, outputs) and np.isfinite(tried).all(), "its network does not run")
+            trial = np.empty(0)
+        archive.require(trial.shape == (1, outputs) and np.isfinite(trial).all(), "its network does not run")
 
     def __call__(self, image: Array) -> Array:
-        """As float32."""
-        outputs: Array = self._session.run(None, {"patch": channels(image)})[0][0]
+        """Returns the network's float32 outputs (outputs,) for a uint8 image (side, side)."""
+        batch = self._session.run(None, {"patch": channels(image)})[0]
+        outputs: Array = batch[0]
         return outputs
