@@ -11,21 +11,23 @@ from hand_tracker._util.compiled import helper
 from hand_tracker.models.patch_format import BACKGROUND, DEPTH_STEP
 
 LARGEST_DIFFERENCE = round(0.25 / DEPTH_STEP)
-"""The paper's limit of 25 cm."""
+"""The paper's limit of 25 cm, in grey levels."""
 
 
 @helper
 def _probe(image: Array, row: int, column: int) -> Scalar:
+    """Returns a pixel's grey level, or `BACKGROUND` outside the image."""
     # Unsigned, so that one comparison covers both ends and the index needs no check for negatives.
-    r, c = np.uint64(row), np.uint64(column)
-    inside = (r < np.uint64(image.shape[0])) & (c < np.uint64(image.shape[1]))
-    return np.int64(image[r, c]) if inside else BACKGROUND
+    unsigned_row = np.uint64(row)
+    unsigned_column = np.uint64(column)
+    inside = (unsigned_row < np.uint64(image.shape[0])) & (unsigned_column < np.uint64(image.shape[1]))
+    return np.int64(image[unsigned_row, unsigned_column]) if inside else BACKGROUND
 
 
 @helper
 def depth_difference(
     image: Array, row: Scalar, column: Scalar, u_row: int, u_column: int, v_row: int, v_column: int
 ) -> int:
-    """Equation 1 at a pixel, for the offsets u and v."""
+    """Evaluates equation 1 at a pixel, in grey levels, for the offsets u and v in pixels."""
     difference: int = _probe(image, row + u_row, column + u_column) - _probe(image, row + v_row, column + v_column)
     return min(max(difference, -LARGEST_DIFFERENCE), LARGEST_DIFFERENCE)

@@ -13,7 +13,7 @@ except ImportError as error:
 
 
 def require_cuda() -> None:
-    """Raises unless there is a GPU to run on."""
+    """Raises `HandTrackerError` unless there is a GPU to run on."""
     if not cuda.is_available():
         raise HandTrackerError(
             "device is cuda, but no CUDA GPU was found: check that nvidia-smi lists one, or choose cpu"

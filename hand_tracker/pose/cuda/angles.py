@@ -6,7 +6,7 @@ import numpy as np
 from numba import cuda
 
 from hand_tracker._util.arrays import Array
-from hand_tracker.anatomy.joints import JOINT_COUNT
+from hand_tracker.anatomy.joints import DIGITS, JOINT_COUNT
 from hand_tracker.forest.trees import Trees
 from hand_tracker.models.patch_format import PATCH_SIDE
 from hand_tracker.pose.cuda.block import Shared
@@ -15,8 +15,12 @@ from hand_tracker.pose.ghand.angles import REMAPS, AngleForest, median_joint, re
 from hand_tracker.pose.ghand.dot import BLOCKS, block_orientation, mismatches
 
 MOST_ANGLE_TREES = 16
+"""The most trees that a joint-angle forest may have, since shared memory is sized when compiling."""
 REMAP_COUNT = len(REMAPS)
 MOST_CANDIDATES = REMAP_COUNT * MOST_ANGLE_TREES
+
+_DIGIT_COUNT = len(DIGITS)
+_CENTER_PX = PATCH_SIDE // 2  # The row and the column of the one pixel that goes down the trees.
 
 
 class Leaves(NamedTuple):
@@ -29,20 +33,29 @@ class Leaves(NamedTuple):
 
 
 def upload_angles(forest: AngleForest) -> Leaves:
-    """Into the device's memory."""
-    return Leaves(upload_trees(forest.trees), *map(cuda.to_device, (forest.joints(), forest.spreads, forest.templates)))
+    """Copies a joint-angle forest into the device's memory."""
+    return Leaves(
+        upload_trees(forest.trees),
+        cuda.to_device(forest.joints()),
+        cuda.to_device(forest.spreads),
+        cuda.to_device(forest.templates),
+    )
 
 
 @cuda.jit(device=True)
 def describe_remaps(image: Array, remapped: Array, descriptors: Array) -> None:
-    """Fill in the patch's remappings (4, 96, 96) and their descriptors (4, 144)."""
+    """Fills in the patch's remappings (4, 96, 96) and their descriptors (4, 144)."""
     for task in range(cuda.threadIdx.x, REMAP_COUNT * PATCH_SIDE**2, cuda.blockDim.x):
-        r, row, column = task // PATCH_SIDE**2, task // PATCH_SIDE % PATCH_SIDE, task % PATCH_SIDE
-        remap = (REMAPS[r, 0], REMAPS[r, 1], REMAPS[r, 2], REMAPS[r, 3])
-        remapped[r, row, column] = remapped_level(image, remap, row, column)
+        remap = task // PATCH_SIDE**2
+        row = task // PATCH_SIDE % PATCH_SIDE
+        column = task % PATCH_SIDE
+        shift_and_turn = (REMAPS[remap, 0], REMAPS[remap, 1], REMAPS[remap, 2], REMAPS[remap, 3])
+        remapped[remap, row, column] = remapped_level(image, shift_and_turn, row, column)
     cuda.syncthreads()
     for task in range(cuda.threadIdx.x, REMAP_COUNT * BLOCKS, cuda.blockDim.x):
-        descriptors[task // BLOCKS, task % BLOCKS] = block_orientation(remapped[task // BLOCKS], task % BLOCKS)
+        remap = task // BLOCKS
+        block = task % BLOCKS
+        descriptors[remap, block] = block_orientation(remapped[remap], block)
     cuda.syncthreads()
 
 
@@ -50,24 +63,32 @@ def describe_remaps(image: Array, remapped: Array, descriptors: Array) -> None:
 def best_hand(
     forest: Leaves, sharpness: float, image: Array, remapped: Array, hands: Array, joints: Array, shared: Shared
 ) -> float:
-    """`AngleForest.best_hand`, short of the chain: `joints` are in the patch's frame. `hands` is room to work in."""
+    """Does what `AngleForest.best_hand` does, short of fitting the chain.
+
+    Fills `joints` (21, 3) in the patch's frame, and returns the candidates' mean mismatched blocks.
+    `remapped` (4, 96, 96) and `hands` (candidates, 21, 3) are scratch space.
+    """
     descriptors = cuda.shared.array((REMAP_COUNT, BLOCKS), np.uint8)
-    spreads = cuda.shared.array((MOST_CANDIDATES, 5), np.uint8)
-    count, weights = REMAP_COUNT * forest.trees.tree_count, shared.weights
-    misses, matches = weights[1 : count + 1], weights[count + 1 : 2 * count + 1]
+    spreads = cuda.shared.array((MOST_CANDIDATES, _DIGIT_COUNT), np.uint8)
+    count = REMAP_COUNT * forest.trees.tree_count
+    # The scratch row holds the result, then each candidate's misses, then each candidate's weight.
+    scratch = shared.scratch
+    misses = scratch[1 : count + 1]
+    weights = scratch[count + 1 : 2 * count + 1]
     describe_remaps(image, remapped, descriptors)
     for n in range(cuda.threadIdx.x, count, cuda.blockDim.x):
-        r, tree = n // forest.trees.tree_count, n % forest.trees.tree_count
-        leaf = leaf_of(forest.trees, tree, remapped[r], PATCH_SIDE // 2, PATCH_SIDE // 2)
-        undo_remap(forest.joints[leaf], REMAPS[r], hands[n])
-        misses[n] = mismatches(descriptors[r], forest.templates[leaf])
+        remap = n // forest.trees.tree_count
+        tree = n % forest.trees.tree_count
+        leaf = leaf_of(forest.trees, tree, remapped[remap], _CENTER_PX, _CENTER_PX)
+        undo_remap(forest.joints[leaf], REMAPS[remap], hands[n])
+        misses[n] = mismatches(descriptors[remap], forest.templates[leaf])
         for digit in range(spreads.shape[1]):
             spreads[n, digit] = forest.spreads[leaf, digit]
     cuda.syncthreads()
     if cuda.threadIdx.x == 0:
-        weights[0] = weigh_matches(misses, sharpness, matches)
+        scratch[0] = weigh_matches(misses, sharpness, weights)
     cuda.syncthreads()
     for joint in range(cuda.threadIdx.x, JOINT_COUNT, cuda.blockDim.x):
-        joints[joint, 0], joints[joint, 1], joints[joint, 2] = median_joint(hands, spreads, matches, joint)
+        joints[joint, 0], joints[joint, 1], joints[joint, 2] = median_joint(hands, spreads, weights, joint)
     cuda.syncthreads()
-    return float(weights[0])
+    return float(scratch[0])

@@ -1,4 +1,4 @@
-"""The base forests' votes, and their verdict on a patch."""
+"""The base forests on the device: their votes for the palm, and their log odds that a patch shows a hand."""
 
 from numba import cuda
 
@@ -9,41 +9,43 @@ from hand_tracker.pose.cuda.patches import mirror, sample
 from hand_tracker.pose.cuda.pose_shift import find_densest
 from hand_tracker.pose.cuda.trees import upload_trees, walk
 from hand_tracker.pose.ghand.base import BANDWIDTHS, PIXELS, BaseForest, cast_vote
-from hand_tracker.pose.glance import odds_of
+from hand_tracker.pose.glance import log_odds_of
 from hand_tracker.pose.patch import align, pixel_point
 
 
 def upload_base(forest: BaseForest) -> BaseForest:
-    """With its arrays in the device's memory."""
+    """Copies a base forest into the device's memory."""
     return BaseForest(upload_trees(forest.trees), cuda.to_device(forest.votes), cuda.to_device(forest.hand_shares))
 
 
 @cuda.jit(device=True)
-def judge(forest: BaseForest, image: Array, most: int, shared: Shared) -> float:
-    """`hand_odds`."""
-    count = sample(image, most, shared)
+def hand_log_odds(forest: BaseForest, image: Array, most_pixels: int, shared: Shared) -> float:
+    """Returns the log odds that a patch shows a hand, as `glance.hand_odds` does."""
+    count = sample(image, most_pixels, shared)
     walk(forest.trees, image, shared.pixels[:count], shared.leaves)
     if cuda.threadIdx.x == 0:
-        shared.weights[0] = odds_of(forest.hand_shares, shared.leaves[: count * forest.trees.tree_count])
+        shared.scratch[0] = log_odds_of(forest.hand_shares, shared.leaves[: count * forest.trees.tree_count])
     cuda.syncthreads()
-    return float(shared.weights[0])
+    return float(shared.scratch[0])
 
 
 @cuda.jit(device=True)
 def find_base(forest: BaseForest, image: Array, mirrored: Array, distance: float, modes: Array, shared: Shared) -> None:
-    """Fill `modes` (sides, 8) as `densest_pose` does, in the patch's frame. `mirrored` is room for an image."""
+    """Fills `modes` (sides, 8) as `densest_pose` does, in the patch's frame. `mirrored` (96, 96) is scratch space."""
     mirror(image, mirrored)
     for side in range(forest.votes.shape[1]):
         count = 0
-        for flipped, seen in enumerate((image, mirrored)):
+        for view, seen in enumerate((image, mirrored)):
+            is_mirrored = view == 1
             pixel_count = sample(seen, PIXELS, shared)
             voters = pixel_count * forest.trees.tree_count
-            if side == 0:
+            if side == 0:  # The other side uses the same leaves.
                 walk(forest.trees, seen, shared.pixels[:pixel_count], shared.leaves[count:])
             for n in range(cuda.threadIdx.x, voters, cuda.blockDim.x):
-                pixel, leaf = shared.pixels[n % pixel_count], forest.votes[shared.leaves[count + n]]
+                pixel = shared.pixels[n % pixel_count]
+                leaf = forest.votes[shared.leaves[count + n]]
                 point = pixel_point(seen, distance, pixel[0], pixel[1])
-                cast_vote(leaf, side, flipped, point, voters, shared.votes[:, count + n])
+                cast_vote(leaf, side, is_mirrored, point, voters, shared.votes[:, count + n])
             cuda.syncthreads()
             count += voters
         find_densest(count, BANDWIDTHS, modes[side], shared)
@@ -51,12 +53,13 @@ def find_base(forest: BaseForest, image: Array, mirrored: Array, distance: float
 
 @cuda.jit(device=True)
 def align_to_mode(to_camera: Array, mode: Array, left: bool) -> None:
-    """Replace a patch's frame with the one aligned to a base found in it. By one thread alone."""
-    in_patch, palm = cuda.local.array((3, 4), mode.dtype), cuda.local.array((3, 4), mode.dtype)
-    set_pose(in_patch, mode)
-    for row in range(3):
+    """Replaces a patch's frame (3, 4) with the one aligned to a base found in it. Only one thread may call this."""
+    palm_to_patch = cuda.local.array((3, 4), mode.dtype)
+    palm_to_camera = cuda.local.array((3, 4), mode.dtype)
+    set_pose(palm_to_patch, mode)
+    for row in range(3):  # palm_to_camera = to_camera @ palm_to_patch
         for column in range(4):
-            palm[row, column] = to_camera[row, 3] if column == 3 else 0.0
+            palm_to_camera[row, column] = to_camera[row, 3] if column == 3 else 0.0
             for k in range(3):
-                palm[row, column] += to_camera[row, k] * in_patch[k, column]
-    align(to_camera, palm, left)
+                palm_to_camera[row, column] += to_camera[row, k] * palm_to_patch[k, column]
+    align(to_camera, palm_to_camera, left)

@@ -11,33 +11,37 @@ from hand_tracker.pose.cuda import require_cuda
 from hand_tracker.pose.cuda.launch import launch
 from hand_tracker.pose.cuda.trees import upload_trees, walk
 from hand_tracker.pose.paper.joint_votes import PIXELS, JointVoteForest, count_votes
-from hand_tracker.pose.patch import pixel_points, sample_pixels
+from hand_tracker.pose.patch import CENTERED_PHASE, pixel_points, sample_pixels
 
-_IMAGE = PATCH_SIDE**2
+_IMAGE_BYTES = PATCH_SIDE**2
 
 
 @cuda.jit(cache=True)
 @versioned
 def walk_patch(trees: Trees, image: Array, pixels: Array, count: int, leaves: Array) -> None:
-    """`walk`, for the first `count` pixels."""
+    """Fills `leaves` (trees * count,) with the leaves that the first `count` of `pixels` (n, 2) reach."""
     walk(trees, image, pixels[:count], leaves)
 
 
 class CudaVoter:
-    """A `Voter`."""
+    """A `Voter` that walks the trees on the device."""
 
     def __init__(self, forest: JointVoteForest) -> None:
         require_cuda()
-        self._forest, self._trees = forest, upload_trees(forest.trees)
-        self._packed = cuda.device_array(_IMAGE + 2 * PIXELS, np.uint8)
-        self._image = self._packed[:_IMAGE].reshape(PATCH_SIDE, PATCH_SIDE)
-        self._pixels = self._packed[_IMAGE:].reshape(PIXELS, 2)
+        self._forest = forest
+        self._trees = upload_trees(forest.trees)
+        # The image and the pixels share a buffer, so that one transfer uploads both.
+        self._packed = cuda.device_array(_IMAGE_BYTES + 2 * PIXELS, np.uint8)
+        self._image = self._packed[:_IMAGE_BYTES].reshape(PATCH_SIDE, PATCH_SIDE)
+        self._pixels = self._packed[_IMAGE_BYTES:].reshape(PIXELS, 2)
         self._leaves = cuda.device_array(forest.trees.tree_count * PIXELS, np.int32)
 
     def __call__(self, image: Array, distance: float) -> tuple[Array, Array]:
-        pixels, trees = sample_pixels(image, PIXELS, 0.5), self._trees.tree_count
+        pixels = sample_pixels(image, PIXELS, CENTERED_PHASE)
         packed = np.concatenate([image.ravel(), pixels.ravel()])
         self._packed[: len(packed)].copy_to_device(packed)
         launch(walk_patch, 1, self._trees, self._image, self._pixels, len(pixels), self._leaves)
-        leaves = self._leaves.copy_to_host()[: trees * len(pixels)].reshape(trees, len(pixels))
+        tree_count = self._trees.tree_count
+        flat_leaves = self._leaves.copy_to_host()[: tree_count * len(pixels)]
+        leaves = flat_leaves.reshape(tree_count, len(pixels))
         return count_votes(self._forest, leaves, pixel_points(image, distance, pixels), distance)

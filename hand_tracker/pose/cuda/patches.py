@@ -9,14 +9,15 @@ from hand_tracker._util.geometry import Intrinsics, Vector
 from hand_tracker.models.patch_format import BACKGROUND, PATCH_SIDE
 from hand_tracker.pose.cuda.block import Shared, add_up, scan
 from hand_tracker.pose.patch import (
+    CENTERED_PHASE,
     add_moments,
     aim,
     distance_to,
+    homography_of,
     level_of,
-    rays_of,
     sample_rank,
     source_of,
-    upending_roll,
+    upright_roll,
 )
 
 
@@ -31,19 +32,21 @@ class Crop(NamedTuple):
 
 @cuda.jit(device=True)
 def resample(crop: Crop, to_camera: Array, image: Array) -> None:
-    """The patch of a frame that one thread has just filled in."""
-    cuda.syncthreads()
-    rays, distance = rays_of(crop.intrinsics, to_camera), distance_to(to_camera)
+    """Fills `image` (96, 96) with the patch whose frame is `to_camera` (3, 4)."""
+    cuda.syncthreads()  # One thread has just filled in the frame.
+    homography = homography_of(crop.intrinsics, to_camera)
+    distance = distance_to(to_camera)
     for pixel in range(cuda.threadIdx.x, PATCH_SIDE**2, cuda.blockDim.x):
-        row, column = pixel // PATCH_SIDE, pixel % PATCH_SIDE
-        source, per_z = source_of(rays, crop.size, row, column)
-        image[row, column] = level_of(crop.flat_mm, source, per_z, distance)
+        row = pixel // PATCH_SIDE
+        column = pixel % PATCH_SIDE
+        source, depth_scale = source_of(homography, crop.size, row, column)
+        image[row, column] = level_of(crop.flat_mm, source, depth_scale, distance)
     cuda.syncthreads()
 
 
 @cuda.jit(device=True)
 def upend(crop: Crop, to_camera: Array, image: Array, shared: Shared) -> None:
-    """`upended_patch`."""
+    """Fills `to_camera` (3, 4) and `image` (96, 96) as `upended_patch` does, with the region's long axis upright."""
     if cuda.threadIdx.x == 0:
         aim(to_camera, crop.center, 0.0)
     resample(crop, to_camera, image)
@@ -54,39 +57,43 @@ def upend(crop: Crop, to_camera: Array, image: Array, shared: Shared) -> None:
     cuda.syncthreads()
     add_up(shared.partials, 1, shared.sums)
     if cuda.threadIdx.x == 0:
-        aim(to_camera, crop.center, upending_roll(shared.sums[0]))
+        aim(to_camera, crop.center, upright_roll(shared.sums[0]))
     resample(crop, to_camera, image)
 
 
 @cuda.jit(device=True)
 def mirror(image: Array, mirrored: Array) -> None:
-    """Left to right."""
+    """Fills `mirrored` with a patch flipped left to right."""
     for pixel in range(cuda.threadIdx.x, PATCH_SIDE**2, cuda.blockDim.x):
-        row, column = pixel // PATCH_SIDE, pixel % PATCH_SIDE
+        row = pixel // PATCH_SIDE
+        column = pixel % PATCH_SIDE
         mirrored[row, column] = image[row, PATCH_SIDE - 1 - column]
     cuda.syncthreads()
 
 
 @cuda.jit(device=True)
 def sample(image: Array, most: int, shared: Shared) -> int:
-    """`sample_pixels`, at a phase of a half, into `shared.pixels`. Returns their number."""
-    ends = shared.counts[0]
+    """Fills `shared.pixels` with up to `most` pixels as `sample_pixels` does, and returns their number."""
+    row_ends = shared.counts[0]  # After the scan: how many foreground pixels lie in each row and those above it.
     for row in range(cuda.threadIdx.x, PATCH_SIDE, cuda.blockDim.x):
-        ends[row] = 0
+        row_ends[row] = 0
         for column in range(PATCH_SIDE):
-            ends[row] += image[row, column] != BACKGROUND
+            row_ends[row] += image[row, column] != BACKGROUND  # Adding the comparison avoids a branch.
     cuda.syncthreads()
     scan(shared.counts, PATCH_SIDE)
-    total = int(ends[PATCH_SIDE - 1])
+    total = int(row_ends[PATCH_SIDE - 1])
     count = min(most, total)
     for i in range(cuda.threadIdx.x, count, cuda.blockDim.x):
-        rank, row, column = sample_rank(i, count, total, 0.5), 0, PATCH_SIDE
-        while ends[row] <= rank:
+        rank = sample_rank(i, count, total, CENTERED_PHASE)
+        row = 0
+        while row_ends[row] <= rank:
             row += 1
-        for _ in range(ends[row] - rank):
+        column = PATCH_SIDE
+        for _ in range(row_ends[row] - rank):  # Count foreground pixels back from the end of the row.
             column -= 1
             while image[row, column] == BACKGROUND:
                 column -= 1
-        shared.pixels[i, 0], shared.pixels[i, 1] = row, column
+        shared.pixels[i, 0] = row
+        shared.pixels[i, 1] = column
     cuda.syncthreads()
     return count

@@ -13,17 +13,27 @@ import numpy as np
 from hand_tracker._util.arrays import Array
 from hand_tracker._util.compiled import helper, kernel
 from hand_tracker._util.geometry import Vector, pose_matrix
-from hand_tracker.forest.pose_shift import densest_pose
+from hand_tracker.forest.pose_shift import DENSITY, VOTE_SIZE, WEIGHT, densest_pose
 from hand_tracker.forest.trees import Trees, find_leaves
 from hand_tracker.hand import SIDES, Side
 from hand_tracker.models.archive import load_archive
 from hand_tracker.models.patch_format import VOTE_STEP
-from hand_tracker.pose.patch import Patch, pixel_point, sample_pixels
+from hand_tracker.pose.patch import CENTERED_PHASE, Patch, pixel_point, sample_pixels
 
-COARSE_FILE_NAME, FINE_FILE_NAME, KIND = "coarse_base.npz", "fine_base.npz", "base votes"
+COARSE_FILE_NAME = "coarse_base.npz"
+FINE_FILE_NAME = "fine_base.npz"
+KIND = "base votes"
+
 BANDWIDTHS = (0.045, 0.8)
+"""The bandwidths of mean shift: metres of position, and radians of rotation."""
 PIXELS = 64
+"""How many of a patch's pixels vote. As many of its mirror image's vote too."""
 LEAST_DENSITY = 1e-4
+"""This is added to every density, so that their ratios and logarithms are finite."""
+VIEWS = 2
+"""A patch votes as it is and mirrored, so that neither side is favoured."""
+
+_FULL_WEIGHT = 127  # The stored weight that stands for 1.
 
 
 class Base(NamedTuple):
@@ -36,7 +46,7 @@ class Base(NamedTuple):
 
 
 class BaseForest(NamedTuple):
-    """Each leaf has one vote for each side, or one for both."""
+    """A forest whose leaves vote for the palm's pose. Each leaf has one vote for each side, or one for both."""
 
     trees: Trees
     votes: Array
@@ -46,58 +56,73 @@ class BaseForest(NamedTuple):
 
     @classmethod
     def load(cls, path: Path, sides: int) -> "BaseForest":
-        """`sides` is 1 for the coarse forest and 2 for the fine one."""
+        """Reads a model file. `sides` is 1 for the coarse forest and 2 for the fine one."""
         archive = load_archive(path, KIND)
         trees = Trees.read(archive)
-        votes = np.ascontiguousarray(archive.array("votes", np.int8, (8, sides, trees.leaf_count)).T)
-        return cls(trees, votes, archive.array("hand_shares", np.uint8, (trees.leaf_count,)))
+        columns = archive.array("votes", np.int8, (VOTE_SIZE, sides, trees.leaf_count))
+        hand_shares = archive.array("hand_shares", np.uint8, (trees.leaf_count,))
+        return cls(trees, np.ascontiguousarray(columns.T), hand_shares)
 
     def arrays(self) -> dict[str, Array]:
-        """What `load` reads."""
+        """Returns the arrays to store in a model file, which `load` reads back."""
         return self.trees.arrays() | {"votes": np.ascontiguousarray(self.votes.T), "hand_shares": self.hand_shares}
 
     def find(self, patch: Patch) -> list[Base]:
-        """One base for each side that it knows, the likelier first. The patch must not be mirrored."""
+        """Returns a base for each side that the forest knows, the likelier first. The patch must not be mirrored."""
         votes, counts = _cast(self, patch.image, patch.distance)
-        modes = [densest_pose(*side, BANDWIDTHS) for side in zip(votes, counts, strict=True)]
-        bases = [
-            Base(side, patch.to_camera @ pose_matrix(mode), mode[7] + LEAST_DENSITY)
-            for side, mode in zip(SIDES, modes, strict=False)
-        ]
+        bases = []
+        for side, side_votes, count in zip(SIDES, votes, counts, strict=False):
+            mode = densest_pose(side_votes, count, BANDWIDTHS)
+            palm_to_camera = patch.to_camera @ pose_matrix(mode)
+            bases.append(Base(side, palm_to_camera, mode[DENSITY] + LEAST_DENSITY))
         return sorted(bases, key=lambda base: -base.density)
 
 
 def load_base_forests(folder: Path) -> tuple[BaseForest, BaseForest]:
-    """The coarse one and the fine one."""
-    return BaseForest.load(folder / COARSE_FILE_NAME, 1), BaseForest.load(folder / FINE_FILE_NAME, 2)
+    """Reads the coarse forest and the fine one from a folder of models."""
+    coarse = BaseForest.load(folder / COARSE_FILE_NAME, sides=1)
+    fine = BaseForest.load(folder / FINE_FILE_NAME, sides=2)
+    return coarse, fine
 
 
 @helper
-def cast_vote(leaf: Array, side: int, mirrored: int, point: Vector, voters: int, vote: Array) -> None:
-    """Fill `vote` (8,) for `side` from a leaf's votes and the point that reached it, one of `voters` in its image."""
-    stored = leaf[(side ^ mirrored) % len(leaf)]
-    x, y, z, w = np.float64(stored[3]), np.float64(stored[4]), np.float64(stored[5]), np.float64(stored[6])
-    norm = math.sqrt(x * x + y * y + z * z + w * w + 1e-9)
-    vote[0], vote[1] = point[0] + VOTE_STEP * stored[0], point[1] + VOTE_STEP * stored[1]
-    vote[2], vote[7] = point[2] + VOTE_STEP * stored[2], max(np.float64(stored[7]), 0.0) / (127 * 2 * voters)
-    if mirrored:  # the image's x and the palm's y both change sign
-        vote[0], x, y, z, w = -vote[0], -y, -x, w, z
-    vote[3], vote[4], vote[5], vote[6] = x / norm, y / norm, z / norm, w / norm
+def cast_vote(leaf: Array, side: int, mirrored: bool, point: Vector, voters: int, vote: Array) -> None:
+    """Fills `vote` (8,) for `side`, from a leaf's stored votes (sides, 8) and the point that reached the leaf.
+
+    `voters` is the number of pixels times trees in the point's image. If that image is `mirrored`, the vote is
+    mirrored back.
+    """
+    seen_side = 1 - side if mirrored else side
+    stored = leaf[seen_side % len(leaf)]  # A leaf with one vote gives it for both sides.
+    qx, qy, qz, qw = np.float64(stored[3]), np.float64(stored[4]), np.float64(stored[5]), np.float64(stored[6])
+    norm = math.sqrt(qx * qx + qy * qy + qz * qz + qw * qw + 1e-9)
+    vote[0] = point[0] + VOTE_STEP * stored[0]
+    vote[1] = point[1] + VOTE_STEP * stored[1]
+    vote[2] = point[2] + VOTE_STEP * stored[2]
+    vote[WEIGHT] = max(np.float64(stored[WEIGHT]), 0.0) / (_FULL_WEIGHT * VIEWS * voters)
+    if mirrored:  # The image's x and the palm's y both change sign.
+        vote[0] = -vote[0]
+        qx, qy, qz, qw = -qy, -qx, qw, qz
+    vote[3], vote[4], vote[5], vote[6] = qx / norm, qy / norm, qz / norm, qw / norm
 
 
 @kernel
 def _cast(forest: BaseForest, image: Array, distance: float) -> tuple[Array, Array]:
-    """Each side's votes (sides, 8, n) and their counts. The mirror image votes too, so neither side is favoured."""
+    """Returns each side's votes (sides, 8, n) from a patch and its mirror image, and their counts (sides,)."""
     sides = forest.votes.shape[1]
-    votes, counts = np.empty((sides, 8, 2 * PIXELS * forest.trees.tree_count), np.float32), np.zeros(sides, np.int64)
-    for mirrored in range(2):
+    capacity = VIEWS * PIXELS * forest.trees.tree_count
+    votes = np.empty((sides, VOTE_SIZE, capacity), np.float32)
+    counts = np.zeros(sides, np.int64)
+    for mirrored in (False, True):
         seen = image[:, ::-1].copy() if mirrored else image.copy()
-        pixels = sample_pixels(seen, PIXELS, 0.5)
+        pixels = sample_pixels(seen, PIXELS, CENTERED_PHASE)
         leaves = find_leaves(forest.trees, seen, pixels)
         for i in range(len(pixels)):
             point = pixel_point(seen, distance, pixels[i, 0], pixels[i, 1])
             for leaf in leaves[:, i]:
                 for side in range(sides):
-                    cast_vote(forest.votes[leaf], side, mirrored, point, leaves.size, votes[side, :, counts[side]])
-                    counts[side] += votes[side, 7, counts[side]] > 0
+                    # To avoid a branch, every vote is written, and the next one overwrites it if it has no weight.
+                    n = counts[side]
+                    cast_vote(forest.votes[leaf], side, mirrored, point, leaves.size, votes[side, :, n])
+                    counts[side] += votes[side, WEIGHT, n] > 0
     return votes, counts

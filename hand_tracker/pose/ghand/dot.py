@@ -12,53 +12,70 @@ from hand_tracker._util.arrays import Array, Scalar
 from hand_tracker._util.compiled import helper, kernel
 from hand_tracker.models.patch_format import BACKGROUND, PATCH_SIDE
 
-BLOCK = 8
-BLOCKS = (PATCH_SIDE // BLOCK) ** 2
-DIRECTIONS = 6
-FLAT, EMPTY = 1 << DIRECTIONS, 2 << DIRECTIONS
+_BLOCK_SIDE_PX = 8
+_BLOCKS_PER_ROW = PATCH_SIDE // _BLOCK_SIDE_PX
+BLOCKS = _BLOCKS_PER_ROW**2
 
-_STEEPEST = 24  # grey levels across two pixels; a taller step, such as the outline, counts as this
-_FLATTEST = 6
+_DIRECTIONS = 6  # They share half a turn, and take the low bits of a block's byte.
+FLAT = 1 << _DIRECTIONS
+"""The bit of a block with no dominant gradient."""
+EMPTY = 1 << (_DIRECTIONS + 1)
+"""The bit of a block with too little foreground."""
+
+_STEEPEST_LEVELS = 24  # Across two pixels. A taller step, such as the outline, counts as this.
+_FLATTEST_LEVELS = 6  # Across two pixels. A block whose dominant gradient is weaker is flat.
+_SOBEL_GAIN = 4  # The sum of the weights 1, 2 and 1.
+_FEWEST_SAMPLES = 3  # A block with fewer samples on the foreground is empty.
 
 
 @helper
-def _slopes(image: Array, row: int, column: int) -> tuple[int, int]:
-    """Sobel's, across and down, in grey levels times four."""
+def _sobel(image: Array, row: int, column: int) -> tuple[int, int]:
+    """Returns the Sobel gradient at a pixel, across and down, in grey levels times `_SOBEL_GAIN`."""
     across = down = 0
     for k in range(-1, 2):
         weight = 2 - abs(k)
-        across += weight * _step(image[row + k, column + 1], image[row + k, column - 1])
-        down += weight * _step(image[row + 1, column + k], image[row - 1, column + k])
+        across += weight * _clipped_difference(image[row + k, column + 1], image[row + k, column - 1])
+        down += weight * _clipped_difference(image[row + 1, column + k], image[row - 1, column + k])
     return across, down
 
 
 @helper
-def _step(a: Scalar, b: Scalar) -> Scalar:
-    step: Scalar = np.int64(a) - np.int64(b)  # Numba's int() would leave them unsigned
-    return min(max(step, -_STEEPEST), _STEEPEST)
+def _clipped_difference(a: Scalar, b: Scalar) -> Scalar:
+    difference: Scalar = np.int64(a) - np.int64(b)  # Numba's int() would leave them unsigned
+    return min(max(difference, -_STEEPEST_LEVELS), _STEEPEST_LEVELS)
 
 
 @helper
 def block_orientation(image: Array, block: int) -> int:
-    """One block's byte of a descriptor."""
-    top, left = BLOCK * (block // (PATCH_SIDE // BLOCK)), BLOCK * (block % (PATCH_SIDE // BLOCK))
+    """Returns one block's byte of a patch's descriptor. Blocks are numbered row by row."""
+    top = _BLOCK_SIDE_PX * (block // _BLOCKS_PER_ROW)
+    left = _BLOCK_SIDE_PX * (block % _BLOCKS_PER_ROW)
+    # The patch's outermost pixels have no gradient.
+    first_row = max(top, 1)
+    stop_row = min(top + _BLOCK_SIDE_PX, PATCH_SIDE - 1)
+    first_column = max(left, 1)
+    stop_column = min(left + _BLOCK_SIDE_PX, PATCH_SIDE - 1)
     # Gradients are summed as doubled angles, so that the two sides of a finger agree.
     cosines = sines = count = 0
-    for row in range(max(top, 1), min(top + BLOCK, PATCH_SIDE - 1)):
-        for column in range(max(left, 1) + row % 2, min(left + BLOCK, PATCH_SIDE - 1), 2):
+    for row in range(first_row, stop_row):
+        for column in range(first_column + row % 2, stop_column, 2):  # Every other pixel, as on a chessboard.
             if image[row, column] != BACKGROUND:
-                across, down = _slopes(image, row, column)
-                cosines, sines, count = cosines + across * across - down * down, sines + 2 * across * down, count + 1
-    if count < 3:
+                across, down = _sobel(image, row, column)
+                cosines = cosines + across * across - down * down
+                sines += 2 * across * down
+                count += 1
+    if count < _FEWEST_SAMPLES:
         return EMPTY
-    if math.hypot(cosines, sines) < count * (4 * _FLATTEST) ** 2:
+    if math.hypot(cosines, sines) < count * (_SOBEL_GAIN * _FLATTEST_LEVELS) ** 2:
         return FLAT
-    return 1 << (round(math.atan2(sines, cosines) / (2 * math.pi) * DIRECTIONS) + DIRECTIONS) % DIRECTIONS
+    signed_direction = round(math.atan2(sines, cosines) / (2 * math.pi) * _DIRECTIONS)
+    direction = (signed_direction + _DIRECTIONS) % _DIRECTIONS
+    return 1 << direction
 
 
 @kernel
 def describe(image: Array) -> Array:
-    """A patch's descriptor, (144,) uint8."""
+    """Returns a patch's descriptor, (144,) uint8."""
     descriptor = np.empty(BLOCKS, np.uint8)
     for block in range(BLOCKS):
         descriptor[block] = block_orientation(image, block)
@@ -67,8 +84,8 @@ def describe(image: Array) -> Array:
 
 @helper
 def mismatches(descriptor: Array, template: Array) -> int:
-    """How many blocks show something that the template does not allow."""
+    """Counts the blocks that show something that the template does not allow."""
     count = 0
     for block in range(BLOCKS):
-        count += (descriptor[block] & template[block]) == 0
+        count += (descriptor[block] & template[block]) == 0  # Adding the comparison avoids a branch.
     return count
