@@ -18,9 +18,13 @@ from std_msgs.msg import Float64
 from hand_tracker.msg import HandSkeleton
 
 CAMERA_TO_ROBOT = np.array([[0, 0, -1], [1, 0, 0], [0, -1, 0]])  # toward the camera is forward
-LONGEST_GAP, FASTEST = 0.25, 2.0  # seconds, and metres a second: beyond either, the palm has jumped and not moved
-REACH = 0.3  # metres from home, along each axis
-TOUCHING, WIDEST, GRIPPER_SPEED = 0.02, 0.08, 0.3  # metres between the tips when closed; of opening; a second
+LONGEST_GAP_SECONDS = 0.25  # after a longer gap between skeletons, the palm has jumped and not moved
+FASTEST_PALM_METRES_PER_SECOND = 2.0  # a faster step is a jump too
+REACH_METRES = 0.3  # how far the target may go from home, along each axis
+TOUCHING_METRES = 0.02  # the distance between the fingertips at which the gripper is closed
+WIDEST_OPENING_METRES = 0.08
+GRIPPER_METRES_PER_SECOND = 0.3  # how fast the opening may change
+COMMAND_RATE_HZ = 30
 
 
 def vector(point: Point) -> np.ndarray:
@@ -37,26 +41,38 @@ class Teleoperation(Node):
         self.frame = self.declare_parameter("frame", "base_link").value
         self.home = np.array(self.declare_parameter("home", [0.4, 0.0, 0.3]).value)
         self.scale = self.declare_parameter("scale", 1.0).value
-        self.offset, self.opening, self.last = np.zeros(3), WIDEST, HandSkeleton()
+        self.offset = np.zeros(3)
+        self.opening = WIDEST_OPENING_METRES
+        self.last = HandSkeleton()
         self.target = self.create_publisher(PoseStamped, "target_pose", 1)
         self.gripper = self.create_publisher(Float64, "gripper_opening", 1)
         self.create_subscription(HandSkeleton, "/hand_tracker/skeleton", self.follow, 10)
-        self.create_timer(1 / 30, self.command)
+        self.create_timer(1 / COMMAND_RATE_HZ, self.command)
 
     def follow(self, hand: HandSkeleton) -> None:
-        last, self.last = self.last, hand
-        elapsed, step = seconds(hand) - seconds(last), vector(hand.palm.position) - vector(last.palm.position)
-        if hand.id != last.id or not 0 < elapsed < LONGEST_GAP or np.linalg.norm(step) > FASTEST * elapsed:
+        """Moves the target and the gripper by what the hand has done since its last skeleton."""
+        last = self.last
+        self.last = hand
+        elapsed = seconds(hand) - seconds(last)
+        if hand.id != last.id or not 0 < elapsed < LONGEST_GAP_SECONDS:
             return
-        self.offset = np.clip(self.offset + self.scale * CAMERA_TO_ROBOT @ step, -REACH, REACH)
+        step = vector(hand.palm.position) - vector(last.palm.position)
+        if np.linalg.norm(step) > FASTEST_PALM_METRES_PER_SECOND * elapsed:
+            return
+        self.offset = np.clip(self.offset + self.scale * CAMERA_TO_ROBOT @ step, -REACH_METRES, REACH_METRES)
+
         gap = np.linalg.norm(vector(hand.joints[hand.THUMB_TIP]) - vector(hand.joints[hand.INDEX_TIP]))
-        change = np.clip(gap - TOUCHING, 0, WIDEST) - self.opening
-        self.opening += float(np.clip(change, -GRIPPER_SPEED * elapsed, GRIPPER_SPEED * elapsed))
+        wanted_opening = np.clip(gap - TOUCHING_METRES, 0, WIDEST_OPENING_METRES)
+        largest_change = GRIPPER_METRES_PER_SECOND * elapsed
+        self.opening += float(np.clip(wanted_opening - self.opening, -largest_change, largest_change))
 
     def command(self) -> None:
+        """Publishes the target and the opening, whether or not a hand is in view."""
         target = PoseStamped()
-        target.header.frame_id, target.header.stamp = self.frame, self.get_clock().now().to_msg()
-        target.pose.position.x, target.pose.position.y, target.pose.position.z = (self.home + self.offset).tolist()
+        target.header.frame_id = self.frame
+        target.header.stamp = self.get_clock().now().to_msg()
+        x, y, z = (self.home + self.offset).tolist()
+        target.pose.position = Point(x=x, y=y, z=z)
         self.target.publish(target)
         self.gripper.publish(Float64(data=self.opening))
 

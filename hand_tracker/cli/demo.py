@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hand_tracker.cli.options import between
+from hand_tracker.cli.options import frame_count, random_seed
 from hand_tracker.errors import HandTrackerError
 from hand_tracker.ros import require_ros
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from hand_tracker.frame import Frame
     from hand_tracker.hand import Hand
 
-RATE_HZ = 30.0
+RATE_HZ = 30.0  # Of the scene and of the video.
 Track = Callable[["Frame"], list["Hand"]]
 
 
@@ -22,8 +22,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--video", type=Path, default=Path("out/demo.mp4"), metavar="FILE", help="Default: %(default)s."
     )
-    parser.add_argument("--frames", type=between(1, 999_999, int), default=150, help="Default: %(default)s.")
-    parser.add_argument("--seed", type=between(0, 2**32 - 1, int), default=0, help="Chooses the scene.")
+    parser.add_argument("--frames", type=frame_count, default=150, help="Default: %(default)s.")
+    parser.add_argument("--seed", type=random_seed, default=0, help="Chooses the scene.")
     parser.add_argument("--without-ros", action="store_true", help="Call the three stages directly instead.")
 
 
@@ -44,7 +44,8 @@ def run(args: argparse.Namespace) -> None:
             frame = Frame(truth.stamp, truth.depth_mm, KINECT, truth.color)
             hands = track(frame)
             video.write(frame, [hand.joints for hand in hands])
-            errors_mm += [1000 * np.linalg.norm(hand.joints - truth.joints, axis=1) for hand in hands[:1]]
+            if hands:
+                errors_mm.append(1000 * np.linalg.norm(hands[0].joints - truth.joints, axis=1))
     if not errors_mm:
         raise HandTrackerError(f"no hand was found in the scene (see {args.video}): try more --frames")
     errors = np.array(errors_mm)

@@ -11,6 +11,16 @@ from hand_tracker.ros import require_ros
 if TYPE_CHECKING:
     from hand_tracker.messages.checkup import Checkup, Finding
 
+_PARAMETER_OF_OPTION = {
+    "calibration": "calibration",
+    "depth_topic": "depth_topic",
+    "info_topic": "camera_info_topic",
+    "color_topic": "color_topic",
+    "color_info_topic": "color_info_topic",
+    "fixed_frame": "fixed_frame",
+}
+"""The options for reading a recording, each with the nodes' parameter of the same meaning."""
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -30,32 +40,40 @@ def run(args: argparse.Namespace) -> None:
     from hand_tracker.ros.parameters import DEFAULTS, parse_assignments, settings_among
     from hand_tracker.settings import Settings
 
-    source = Path(args.words.pop(0)) if args.words and ":=" not in args.words[0] else None
-    given = (Config(args.config).for_all_nodes() if args.config else {}) | parse_assignments(args.words)
-    # An option and a parameter of the same meaning do the same, whether the camera is live or recorded.
-    for option in ("calibration", "depth_topic", "info_topic", "color_topic", "color_info_topic", "fixed_frame"):
-        parameter = "camera_info_topic" if option == "info_topic" else option
-        if getattr(args, option):
-            given[parameter] = str(getattr(args, option))
-        elif given.get(parameter):
-            setattr(args, option, given[parameter])
-    args.color_extrinsics = given["color_extrinsics"] = args.color_extrinsics or given.get("color_extrinsics", "")
+    source = None
+    if args.words and ":=" not in args.words[0]:
+        source = Path(args.words.pop(0))
+    in_file = Config(args.config).for_all_nodes() if args.config else {}
+    given = in_file | parse_assignments(args.words)
+    _synchronize(args, given)
     checkup = Checkup(Settings(**settings_among(given)))
-    findings = _recorded(source, args, checkup) if source else _live(DEFAULTS | given, args, checkup)
+    findings = _check_recording(source, args, checkup) if source else _check_live(DEFAULTS | given, args, checkup)
     for level, text in findings:
         print(f"{level:8}{text}")
     if any(finding.level == "problem" for finding in findings):
         raise HandTrackerError("hands cannot be tracked as things are: fix each problem above")
 
 
-def _live(options: dict[str, Any], args: argparse.Namespace, checkup: "Checkup") -> list["Finding"]:
+def _synchronize(args: argparse.Namespace, parameters: dict[str, Any]) -> None:
+    """Copies options to parameters and back, so that either works for a live or a recorded camera. Options win."""
+    for option, parameter in _PARAMETER_OF_OPTION.items():
+        if getattr(args, option):
+            parameters[parameter] = str(getattr(args, option))
+        elif parameters.get(parameter):
+            setattr(args, option, parameters[parameter])
+    if not args.color_extrinsics:
+        args.color_extrinsics = parameters.get("color_extrinsics", "")
+    parameters["color_extrinsics"] = args.color_extrinsics
+
+
+def _check_live(options: dict[str, Any], args: argparse.Namespace, checkup: "Checkup") -> list["Finding"]:
     require_ros()
     from hand_tracker.ros.doctor import examine_graph
 
     return examine_graph(options, checkup, args.ros_args)
 
 
-def _recorded(source: Path, args: argparse.Namespace, checkup: "Checkup") -> list["Finding"]:
+def _check_recording(source: Path, args: argparse.Namespace, checkup: "Checkup") -> list["Finding"]:
     from hand_tracker.messages.checkup import Finding
     from hand_tracker.recordings.source import open_source
 

@@ -8,7 +8,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hand_tracker._util.files import new_folder
-from hand_tracker.cli.options import add_settings, add_source_options, between, chosen_settings, chosen_topics
+from hand_tracker.cli.options import (
+    add_settings,
+    add_source_options,
+    between,
+    chosen_settings,
+    chosen_topics,
+    frame_count,
+    random_seed,
+)
 from hand_tracker.errors import HandTrackerError
 from hand_tracker.settings import METHODS, Settings
 
@@ -29,8 +37,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--mirror", action="store_true", help="Mirror the frames left to right, before any turn.")
     parser.add_argument("--no-color", dest="color", action="store_false", help="Use depth alone.")
     synthetic = parser.add_argument_group("synthetic sets")
-    synthetic.add_argument("--frames", type=between(1, 999_999, int), default=600, help="Default: %(default)s.")
-    synthetic.add_argument("--seed", type=between(0, 2**32 - 1, int), default=0, help="Default: %(default)s.")
+    synthetic.add_argument("--frames", type=frame_count, default=600, help="Default: %(default)s.")
+    synthetic.add_argument("--seed", type=random_seed, default=0, help="Default: %(default)s.")
     synthetic.add_argument(
         "--distances", type=between(0.3, 3), nargs=2, metavar=("NEAR", "FAR"), help="Metres. Default: 0.4 1.2."
     )
@@ -57,11 +65,13 @@ def run(args: argparse.Namespace) -> None:
     method = settings.pop("method", Settings.method)
     methods = args.method or [method]
     results: Results = {}
-    with new_folder(args.out) if args.out else nullcontext() as folder:
+    output = new_folder(args.out) if args.out else nullcontext()
+    with output as folder:
         # Every source is opened first, so that a mistake in the last does not waste a long run.
-        opened = {source: _started(source, _samples(source, args)) for source in args.sources}
+        opened = {source: _require_frames(source, _samples(source, args)) for source in args.sources}
         for source, samples in opened.items():
-            with closing(ahead(varied(samples, args.turn, args.mirror, args.color))) as ready:
+            transformed = varied(samples, args.turn, args.mirror, args.color)
+            with closing(ahead(transformed)) as ready:
                 progress = tqdm(ready, desc=source, unit="frame", leave=False, disable=None)
                 results[source] = evaluate(progress, methods, **settings)
             print(f"## {source}\n\n{report(results[source])}\n", flush=True)
@@ -81,15 +91,16 @@ def _samples(source: str, args: argparse.Namespace) -> Iterator["Sample"]:
     from hand_tracker.synthesis.staging import DISTANCES
 
     kind, _, name = source.partition(":")
-    public = {"icvl": icvl_set, "nyu": nyu_set, "msra": msra_set}
+    public_sets = {"icvl": icvl_set, "nyu": nyu_set, "msra": msra_set}
     if name and kind == "synthetic":
         return synthetic_set(name, args.frames, args.seed, args.distances or DISTANCES, args.color)
-    if name and kind in public:
-        return public[kind](Path(name).expanduser(), args.rate or DEFAULT_RATE_HZ)
+    if name and kind in public_sets:
+        return public_sets[kind](Path(name).expanduser(), args.rate or DEFAULT_RATE_HZ)
     return recorded_set(source, args.calibration, args.rate, chosen_topics(args))
 
 
-def _started(source: str, samples: Iterator["Sample"]) -> Iterator["Sample"]:
+def _require_frames(source: str, samples: Iterator["Sample"]) -> Iterator["Sample"]:
+    """Reads the first sample now, which opens the source, and returns an iterator over all the samples."""
     first = next(samples, None)
     if first is None:
         raise HandTrackerError(f"{source} has no frames: give a source that has some")

@@ -23,7 +23,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_source_options(record)
     remove = actions.add_parser("remove", help="Forget a gesture.")
     remove.add_argument("name", metavar="NAME")
-    for action in (record, remove, actions.add_parser("list", help="Print the names.")):
+    listing = actions.add_parser("list", help="Print the names.")
+    for action in (record, remove, listing):
         action.add_argument("--file", type=Path, default=Path("gestures.json"), help="Default: gestures.json.")
         action.set_defaults(parser=action)
     add_ros_arguments(record)
@@ -34,7 +35,8 @@ def run(args: argparse.Namespace) -> None:
     from hand_tracker.gestures.templates import check_name, learn, read_templates, write_templates
 
     file = args.file.expanduser().resolve()
-    templates = read_templates(file) if file.exists() or args.action != "record" else {}
+    starts_new_file = not file.exists() and args.action == "record"
+    templates = {} if starts_new_file else read_templates(file)
     if args.action == "list":
         sys.stdout.writelines(f"{name}\n" for name in templates)
     elif args.action == "remove":
@@ -57,8 +59,8 @@ def _sightings(args: argparse.Namespace) -> list["Sighting"]:
     from hand_tracker.ros import require_ros
 
     if args.source:
-        source = args.source, args.topic, args.calibration, args.rate, chosen_topics(args)
-        return first_seconds(recorded_sightings(*source), args.seconds)
+        sightings = recorded_sightings(args.source, args.topic, args.calibration, args.rate, chosen_topics(args))
+        return first_seconds(sightings, args.seconds)
     require_ros()
     from hand_tracker.ros.sightings import live_sightings
 

@@ -11,8 +11,17 @@ from importlib import import_module
 from hand_tracker.errors import HandTrackerError
 
 COMMANDS = (
-    *("demo", "run", "doctor", "play", "track", "gestures", "workbench"),
-    *("evaluate", "synth", "train", "train-skin"),
+    "demo",
+    "run",
+    "doctor",
+    "play",
+    "track",
+    "gestures",
+    "workbench",
+    "evaluate",
+    "synth",
+    "train",
+    "train-skin",
 )
 """Each is a module here with a docstring, `add_arguments(parser)` and `run(args)`, which does its heavy imports."""
 
@@ -31,8 +40,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     # OpenCV would log its own lines ahead of our one-line errors.
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
     logging.basicConfig(format="hand-tracker: warning: %(message)s")
+    # Only the module of the chosen command is imported. The help and the usage message need them all.
+    commands = [words[0]] if words and words[0] in COMMANDS else COMMANDS
     try:
-        args, unknown = _parser(words[:1] if words and words[0] in COMMANDS else COMMANDS).parse_known_args(words)
+        args, unknown = _parser(commands).parse_known_args(words)
         if unknown:
             _refuse(args.parser, unknown[0])
         args.subcommand(args)
@@ -50,15 +61,21 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _refuse(parser: argparse.ArgumentParser, word: str) -> None:
+    """Exits with a usage error about a word that the parser did not take."""
     from hand_tracker._util.typed import nearest_name
 
-    option = nearest_name(word.partition("=")[0], re.findall(r"--[a-z-]+", parser.format_usage()) or ["--help"])
-    parser.error(f"there is no option {word}: did you mean {option}?" if word[:1] == "-" else f"{word} is one too many")
+    if not word.startswith("-"):
+        parser.error(f"{word} is one too many")
+    options = re.findall(r"--[a-z-]+", parser.format_usage()) or ["--help"]
+    nearest = nearest_name(word.partition("=")[0], options)
+    parser.error(f"there is no option {word}: did you mean {nearest}?")
 
 
 def _is_interrupt(error: BaseException | None) -> bool:
     """Ctrl-C during compiled code surfaces as the cause of a `SystemError`, or of several."""
-    return error is not None and (isinstance(error, KeyboardInterrupt) or _is_interrupt(error.__cause__))
+    if error is None:
+        return False
+    return isinstance(error, KeyboardInterrupt) or _is_interrupt(error.__cause__)
 
 
 def _parser(commands: Sequence[str]) -> argparse.ArgumentParser:
@@ -67,7 +84,8 @@ def _parser(commands: Sequence[str]) -> argparse.ArgumentParser:
     for name in commands:
         module = import_module(f"hand_tracker.cli.{name.replace('-', '_')}")
         description = module.__doc__ or ""
-        subparser = subparsers.add_parser(name, help=description.partition("\n")[0], description=description)
+        first_line = description.partition("\n")[0]
+        subparser = subparsers.add_parser(name, help=first_line, description=description)
         module.add_arguments(subparser)
         subparser.set_defaults(subcommand=module.run, parser=subparser)
     return parser

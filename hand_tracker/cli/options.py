@@ -23,7 +23,8 @@ def add_settings(parser: argparse.ArgumentParser) -> None:
         if "choices" in setting.metadata:
             notes.append(f"One of: {', '.join(setting.metadata['choices'])}.")
         if "bounds" in setting.metadata:
-            notes.append("From {} to {}.".format(*setting.metadata["bounds"]))
+            lowest, highest = setting.metadata["bounds"]
+            notes.append(f"From {lowest} to {highest}.")
         if setting.default != "":
             notes.append(f"Default: {setting.default}.")
         group.add_argument(
@@ -34,9 +35,10 @@ def add_settings(parser: argparse.ArgumentParser) -> None:
 
 
 def chosen_settings(args: argparse.Namespace) -> dict[str, Any]:
-    """What was given for `add_settings`, as keyword arguments for `Settings` or `HandTracker`."""
+    """Returns the `add_settings` options as keyword arguments for `Settings`. They win over the settings file."""
     in_file = Config(args.config).for_all_nodes() if args.config else {}
-    return settings_among(in_file | {name: value for name, value in vars(args).items() if value is not None})
+    on_command_line = {name: value for name, value in vars(args).items() if value is not None}
+    return settings_among(in_file | on_command_line)
 
 
 def add_config(parser: "argparse._ActionsContainer") -> None:
@@ -64,15 +66,21 @@ def add_source_options(parser: argparse.ArgumentParser) -> None:
 
 
 def chosen_topics(args: argparse.Namespace) -> "Topics":
-    """The bag options from `add_source_options`."""
+    """Returns the bag options that were given for `add_source_options`."""
     from hand_tracker.recordings.bag_reader import Topics
 
-    topics = args.depth_topic, args.info_topic, args.color_topic, args.color_info_topic
-    return Topics(*topics, args.color_extrinsics, args.fixed_frame)
+    return Topics(
+        depth=args.depth_topic,
+        info=args.info_topic,
+        color=args.color_topic,
+        color_info=args.color_info_topic,
+        color_extrinsics=args.color_extrinsics,
+        fixed_frame=args.fixed_frame,
+    )
 
 
 def between(lowest: float, highest: float, kind: Callable[[str], float] = float) -> Callable[[str], float]:
-    """An argparse `type` for numbers in a closed range."""
+    """Returns an argparse `type` for numbers in a closed range."""
 
     def number(text: str) -> float:
         value = kind(text)
@@ -83,4 +91,6 @@ def between(lowest: float, highest: float, kind: Callable[[str], float] = float)
     return number
 
 
-frame_rate = between(0.1, 1000)
+frame_rate = between(0.1, 1000)  # Hz
+frame_count = between(1, 999_999, int)
+random_seed = between(0, 2**32 - 1, int)

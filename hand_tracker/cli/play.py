@@ -35,7 +35,8 @@ def run(args: argparse.Namespace) -> None:
     play = partial(replay, speed=args.speed, loop=args.loop, clock=args.clock, ros_arguments=args.ros_args)
     if is_image_folder(args.source):
         next(_folder_messages(args))  # A folder that cannot be read is refused now, not when a subscriber comes.
-        play({INFO_TOPIC: CAMERA_INFO, COLOR_TOPIC: IMAGE, DEPTH_TOPIC: IMAGE}, lambda: _folder_messages(args))
+        types = {INFO_TOPIC: CAMERA_INFO, COLOR_TOPIC: IMAGE, DEPTH_TOPIC: IMAGE}
+        play(types, lambda: _folder_messages(args))
     elif args.rate:
         raise HandTrackerError(f"{args.source} is a bag, which has a pace of its own: use --speed, not --rate")
     else:
@@ -51,5 +52,6 @@ def _folder_messages(args: argparse.Namespace) -> Iterator["Stored"]:
 
     with open_source(args.source, rate=args.rate) as recording:
         for frame in recording:
+            time_ns = round(frame.stamp * 1e9)
             for topic, message in frame_messages(frame).items():
-                yield Stored(topic, message.__msgtype__, round(frame.stamp * 1e9), serialize(message))
+                yield Stored(topic, message.__msgtype__, time_ns, serialize(message))

@@ -18,8 +18,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    overrides, config = parse_assignments(args.parameters), args.config and Config(args.config)
+    overrides = parse_assignments(args.parameters)
+    config = Config(args.config) if args.config else None
     require_ros()
     from hand_tracker.ros.process import serve
 
-    serve([node for node in NODES if node in (args.node or NODES)], overrides, config, args.ros_args)
+    wanted = args.node or NODES
+    in_pipeline_order = [node for node in NODES if node in wanted]
+    serve(in_pipeline_order, overrides, config, args.ros_args)

@@ -3,16 +3,14 @@
 import argparse
 from pathlib import Path
 
-from hand_tracker.cli.options import between, frame_rate
+from hand_tracker.cli.options import frame_count, frame_rate, random_seed
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("out", type=Path, metavar="OUT", help="A new or empty folder.")
     parser.add_argument("--format", choices=("bag", "folder"), default="bag", help="Default: %(default)s.")
-    parser.add_argument("--frames", type=between(1, 999_999, int), default=150, help="Default: %(default)s.")
-    parser.add_argument(
-        "--seed", type=between(0, 2**32 - 1, int), default=0, help="Chooses the scene. Default: %(default)s."
-    )
+    parser.add_argument("--frames", type=frame_count, default=150, help="Default: %(default)s.")
+    parser.add_argument("--seed", type=random_seed, default=0, help="Chooses the scene. Default: %(default)s.")
     parser.add_argument("--side", choices=("left", "right"), default="right", help="Default: %(default)s.")
     parser.add_argument(
         "--rate", type=frame_rate, default=30.0, metavar="HZ", help="Frames a second. Default: %(default)s."

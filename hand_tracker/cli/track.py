@@ -34,24 +34,30 @@ def run(args: argparse.Namespace) -> None:
     from hand_tracker.recordings.track_writers import Tracked, open_tracks
     from hand_tracker.recordings.video import open_video
 
-    settings, outputs = chosen_settings(args), list(dict.fromkeys(args.out))
-    inputs = [args.source, args.source / LABELS_FILE, *bag_files(args.source), args.calibration, args.config]
-    refuse_overwriting([*outputs, args.video], [*inputs, settings.get("skin_model"), settings.get("gestures")])
-    frames_read, frames_with_hands = 0, 0
+    settings = chosen_settings(args)
+    outputs = list(dict.fromkeys(args.out))  # Each path once, in the order given.
+    recording_files = [args.source, args.source / LABELS_FILE, *bag_files(args.source)]
+    settings_files = [args.calibration, args.config, settings.get("skin_model"), settings.get("gestures")]
+    refuse_overwriting([*outputs, args.video], [*recording_files, *settings_files])
+    frames_read = 0
+    frames_with_hands = 0
     with ExitStack() as files:
         recording = files.enter_context(open_source(args.source, args.calibration, args.rate, chosen_topics(args)))
         writers = [files.enter_context(open_tracks(path)) for path in outputs]
         # Last in and so first out: a video that fails its check leaves the older tracks as they were.
-        video = args.video and files.enter_context(open_video(args.video, recording.rate))
+        video = files.enter_context(open_video(args.video, recording.rate)) if args.video else None
         frames = files.enter_context(closing(ahead(recording)))
         tracked = track_frames(frames, **settings)
-        tracked = files.enter_context(closing(ahead(tracked))) if video else tracked
-        progress = tqdm(tracked, "Tracking", len(recording), unit="frame", leave=False, disable=None)
+        if video:
+            # The tracking gets a thread of its own, and this one draws and encodes.
+            tracked = files.enter_context(closing(ahead(tracked)))
+        progress = tqdm(tracked, desc="Tracking", total=len(recording), unit="frame", leave=False, disable=None)
         for frame, hands, events in files.enter_context(progress):
             for write in writers:
                 write(Tracked(frames_read, frame, hands, events))
             if video:
                 video.write(frame, [hand.joints for hand in hands])
             frames_read += 1
-            frames_with_hands += bool(hands)
+            if hands:
+                frames_with_hands += 1
     print(f"Wrote {', '.join(map(str, outputs))}: a hand in {frames_with_hands} of {frames_read} frames.")

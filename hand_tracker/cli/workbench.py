@@ -8,7 +8,7 @@ from hand_tracker.cli.options import add_ros_arguments, between
 from hand_tracker.errors import HandTrackerError
 from hand_tracker.ros import require_ros
 
-_SUFFIXES = {".cif", ".ent", ".mmcif", ".pdb"}
+_STRUCTURE_SUFFIXES = {".cif", ".ent", ".mmcif", ".pdb"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,7 +23,11 @@ def run(args: argparse.Namespace) -> None:
     from hand_tracker.workbench.bench import Bench
     from hand_tracker.workbench.molecule import read_molecule
 
-    bench = Bench([read_molecule(file) for path in args.files for file in _files(path.expanduser())], args.distance)
+    molecules = []
+    for path in args.files:
+        for file in _structure_files(path.expanduser()):
+            molecules.append(read_molecule(file))
+    bench = Bench(molecules, args.distance)
     require_ros()
     from hand_tracker.ros.process import spin
     from hand_tracker.workbench.node import WorkbenchNode
@@ -31,10 +35,16 @@ def run(args: argparse.Namespace) -> None:
     spin([lambda: WorkbenchNode(bench)], args.ros_args)
 
 
-def _files(path: Path) -> list[Path]:
+def _structure_files(path: Path) -> list[Path]:
+    """Returns the structures in a folder, without hidden files. Any other path is taken as it is."""
     if not path.is_dir():
         return [path]
-    files = [file for file in path.glob("[!.]*") if Path(file.name.lower().removesuffix(".gz")).suffix in _SUFFIXES]
+    files = [file for file in path.glob("[!.]*") if _is_structure(file)]
     if not files:
         raise HandTrackerError(f"{path} holds no structure: give a folder of .pdb or .cif files")
     return sorted(files, key=natural_order)
+
+
+def _is_structure(file: Path) -> bool:
+    unzipped_name = file.name.lower().removesuffix(".gz")
+    return Path(unzipped_name).suffix in _STRUCTURE_SUFFIXES
