@@ -11,16 +11,21 @@ from hand_tracker.workbench.menu import OFFSETS, Pointer
 from hand_tracker.workbench.molecule import Molecule
 
 STYLES = ("spheres", "sticks", "backbone")
-RADIUS = 0.12
-"""Metres from the middle to the farthest atom, before any zoom."""
 
-_ZOOMS = (0.2, 20.0)
-_PICK_REACH = 0.03
-_LARGEST_TURN = math.cos(math.radians(45))  # more than this in one frame is the tracker's mistake
+_FITTED_RADIUS_METRES = 0.12  # From the middle to the farthest atom, before any zoom.
+_MIN_RADIUS_ANGSTROMS = 3.0  # A smaller molecule is scaled as if it had this radius.
+_MIN_ZOOM = 0.2
+_MAX_ZOOM = 20.0
+_MIN_HAND_SPAN_METRES = 0.05  # For zooming, two palms count as at least this far apart.
+_PICK_REACH_METRES = 0.03  # A pinch picks the nearest atom within this distance.
+_MAX_TURN_COSINE = math.cos(math.radians(45))  # A larger turn in one frame is the tracker's mistake.
 
 
 class Bench:
-    """All in the camera's frame. One grabbing hand moves and turns the molecule, two zoom it, and a pinch picks."""
+    """Holds the shown molecule and its pose in the camera's frame.
+
+    One grabbing hand moves and turns the molecule, two zoom it, and a pinch picks an atom.
+    """
 
     pose: Array
     zoom: float
@@ -47,46 +52,70 @@ class Bench:
         return {pointer.item for pointer in self._pointers.values()}
 
     def atom_places(self, atoms: Array | slice | int = slice(None)) -> Array:
-        """In metres."""
+        """Returns the positions of these atoms in the camera's frame, in metres."""
         return apply(self.pose, self.scale * self.molecule.positions[atoms])
 
     def move_hands(self, palms: Mapping[int, Array]) -> None:
-        """Every hand's palm frame (4, 4), by id."""
-        holding = [(self._palms[i], palms[i]) for i in self._grabbing if i in self._palms and i in palms]
+        """Takes every hand's palm-to-camera transform (4, 4), by id, and lets the grabbing hands move the molecule."""
+        previous = self._palms
         self._palms = palms
-        self._pointers = {i: pointer for i, pointer in self._pointers.items() if i in palms}
+        self._pointers = {hand: pointer for hand, pointer in self._pointers.items() if hand in palms}
+        holding = [hand for hand in self._grabbing if hand in previous and hand in palms]
         if len(holding) == 1:
-            ((before, after),) = holding
-            turn = after[:3, :3] @ before[:3, :3].T
-            if (np.trace(turn) - 1) / 2 > _LARGEST_TURN:
-                self.pose = rigid(turn @ self.pose[:3, :3], self.pose[:3, 3] + after[:3, 3] - before[:3, 3])
+            hand = holding[0]
+            self._follow_palm(previous[hand], palms[hand])
         elif len(holding) == 2:
-            was, now = (max(math.dist(a[:3, 3], b[:3, 3]), 0.05) for a, b in zip(*holding, strict=True))
-            self.zoom = min(max(self.zoom * now / was, _ZOOMS[0]), _ZOOMS[1])
+            first, second = holding
+            span_before = _span(previous[first], previous[second])
+            span_now = _span(palms[first], palms[second])
+            zoom = self.zoom * span_now / span_before
+            self.zoom = min(max(zoom, _MIN_ZOOM), _MAX_ZOOM)
 
     def point(self, hand: int, origin: Array, direction: Array, pointing: bool, stamp: float) -> None:
-        """One hand's index finger, and whether it is straight."""
+        """Takes the ray along one hand's index finger. `pointing` says whether that finger is straight."""
         self._pointers.setdefault(hand, Pointer(self.menu_places)).update(origin, direction, pointing, stamp)
 
     def grab(self, hand: int, started: bool) -> None:
-        """A hand closes or lets go."""
-        self._grabbing = self._grabbing | {hand} if started else self._grabbing - {hand}
+        """Notes that a hand has closed, if `started`, or else that it has let go."""
+        if started:
+            self._grabbing.add(hand)
+        else:
+            self._grabbing.discard(hand)
 
     def pinch(self, hand: int, position: Array) -> None:
         """Chooses the item that the hand was pointing at, or else picks the atom at `position`, or none."""
         pointer = self._pointers.pop(hand, None)
-        item = pointer and pointer.item
+        item = pointer.item if pointer else None
         if item == "style":
             self.style = STYLES[(STYLES.index(self.style) + 1) % len(STYLES)]
-        elif item:
-            self._show(self._number + (item == "next"))
+        elif item == "next":
+            self._show(self._number + 1)
+        elif item == "reset":
+            self._show(self._number)
         else:
             distances = np.linalg.norm(self.atom_places() - position, axis=1)
-            self.picked = int(distances.argmin()) if distances.min() < _PICK_REACH else None
+            self.picked = int(distances.argmin()) if distances.min() < _PICK_REACH_METRES else None
+
+    def _follow_palm(self, before: Array, after: Array) -> None:
+        """Shifts the molecule as the palm has shifted, and turns it about its own middle as the palm has turned."""
+        turn = after[:3, :3] @ before[:3, :3].T
+        turn_cosine = (np.trace(turn) - 1) / 2
+        if turn_cosine > _MAX_TURN_COSINE:
+            rotation = turn @ self.pose[:3, :3]
+            position = self.pose[:3, 3] + after[:3, 3] - before[:3, 3]
+            self.pose = rigid(rotation, position)
 
     def _show(self, number: int) -> None:
+        """Puts the molecule with this number at home, without turn or zoom."""
         self._number = number % len(self._molecules)
         self.molecule = self._molecules[self._number]
-        self.pose, self.zoom = rigid(np.eye(3), self.home), 1.0
+        self.pose = rigid(np.eye(3), self.home)
+        self.zoom = 1.0
         self.picked = None
-        self._fitting_scale = RADIUS / max(float(np.linalg.norm(self.molecule.positions, axis=1).max()), 3.0)
+        radius_angstroms = float(np.linalg.norm(self.molecule.positions, axis=1).max())
+        self._fitting_scale = _FITTED_RADIUS_METRES / max(radius_angstroms, _MIN_RADIUS_ANGSTROMS)
+
+
+def _span(palm: Array, other_palm: Array) -> float:
+    """Returns the metres between two palms, given as transforms (4, 4)."""
+    return max(math.dist(palm[:3, 3], other_palm[:3, 3]), _MIN_HAND_SPAN_METRES)

@@ -11,64 +11,122 @@ from hand_tracker._util.compiled import kernel
 from hand_tracker._util.geometry import apply
 from hand_tracker.workbench.shapes import Label, Shapes
 
-WIDTH, HEIGHT = 640, 720
-"""Of each eye's half."""
-EYE_DISTANCE = 0.063
+WIDTH = 640  # Pixels, of each eye's half.
+HEIGHT = 720
 
-_FOCAL, _VIEW_DISTANCE, _NEAREST = 800.0, 0.9, 0.1
-_BACKGROUND = (40, 40, 44)
+_EYE_DISTANCE_METRES = 0.063  # Between the two eyes.
+_VIEW_DISTANCE_METRES = 0.9  # From the eyes to the molecule's home.
+_NEAR_PLANE_METRES = 0.1  # A ball that comes nearer to the eye is not drawn.
+_FOCAL_PIXELS = 800.0
+
+_BEAD_SPACING_RADII = 1.2  # The longest step between the balls that make up a line.
+_MIN_RADIUS_PIXELS = 0.75  # A ball that would look smaller is drawn with this radius.
+
+# Lambertian shading, in levels from 0 to 255. The light is above the viewer and to the left.
+_AMBIENT_LEVEL = 70
+_DIFFUSE_LEVEL = 185
+_LIGHT_TOWARD = 0.85
+_LIGHT_LEFT = 0.3
+_LIGHT_UP = 0.4
+
+_BACKGROUND_COLOR = (40, 40, 44)
+_TEXT_COLOR = (235, 235, 235)
+_FONT = cv2.FONT_HERSHEY_SIMPLEX
+_FONT_SCALE = 0.7
+_FONT_THICKNESS_PIXELS = 1
 
 
 def side_by_side(shapes: Sequence[Shapes], labels: Sequence[Label], home: Array) -> Array:
-    """RGB, the left eye's view on the left. The eyes look back toward the camera, and `home` is on the screen."""
-    return np.hstack([view(shapes, labels, home, side * EYE_DISTANCE / 2) for side in (-1, 1)])
+    """Renders an RGB image (HEIGHT, 2 * WIDTH, 3), with the left eye's view on the left.
+
+    The eyes look back toward the camera, and `home` appears in the plane of the screen.
+    """
+    left = view(shapes, labels, home, -_EYE_DISTANCE_METRES / 2)
+    right = view(shapes, labels, home, _EYE_DISTANCE_METRES / 2)
+    return np.hstack([left, right])
 
 
 def view(shapes: Sequence[Shapes], labels: Sequence[Label], home: Array, rightward: float = 0.0) -> Array:
-    """From an eye that many metres right of the middle."""
-    to_eye = np.diag([-1.0, 1.0, -1.0, 1.0])
-    to_eye[:3, 3] = (-rightward, 0.0, _VIEW_DISTANCE) - to_eye[:3, :3] @ home
-    middle = (WIDTH / 2 + _FOCAL * rightward / _VIEW_DISTANCE, HEIGHT / 2)
-    image, depth = np.empty((HEIGHT, WIDTH, 3), np.uint8), np.full((HEIGHT, WIDTH), np.inf, np.float32)
-    cv2.rectangle(image, (0, 0), (WIDTH, HEIGHT), _BACKGROUND, cv2.FILLED)
+    """Renders an RGB image (HEIGHT, WIDTH, 3) for an eye that is `rightward` metres right of the middle."""
+    camera_to_eye = np.diag([-1.0, 1.0, -1.0, 1.0])  # Half a turn about the vertical.
+    home_from_eye = (-rightward, 0.0, _VIEW_DISTANCE_METRES)
+    camera_to_eye[:3, 3] = home_from_eye - camera_to_eye[:3, :3] @ home
+    # The projection is off-axis, so that `home` is in the middle of the image for either eye.
+    principal_point = (WIDTH / 2 + _FOCAL_PIXELS * rightward / _VIEW_DISTANCE_METRES, HEIGHT / 2)
+
+    image = np.empty((HEIGHT, WIDTH, 3), np.uint8)
+    cv2.rectangle(image, (0, 0), (WIDTH, HEIGHT), _BACKGROUND_COLOR, cv2.FILLED)
+    z_buffer = np.full((HEIGHT, WIDTH), np.inf, np.float32)
     for each in shapes:
-        _draw(image, depth, middle, apply(to_eye @ each.pose, each.points), each.colors, each.size / 2, each.lines)
+        points = apply(camera_to_eye @ each.pose, each.points)
+        _draw_shapes(image, z_buffer, principal_point, points, each.colors, each.size / 2, each.lines)
     for label in labels:
-        x, y, z = apply(to_eye, label.place)
-        width = cv2.getTextSize(label.text, cv2.FONT_HERSHEY_SIMPLEX, 0.7, 1)[0][0]
-        corner = round(middle[0] + _FOCAL * x / z - width / 2), round(middle[1] + _FOCAL * y / z)
-        cv2.putText(image, label.text, corner, cv2.FONT_HERSHEY_SIMPLEX, 0.7, (235, 235, 235), 1, cv2.LINE_AA)
+        _draw_text(image, principal_point, label.text, apply(camera_to_eye, label.place))
     return image
 
 
+def _draw_text(image: Array, principal_point: tuple[float, float], text: str, place: Array) -> None:
+    """Writes `text` with the middle of its baseline on `place` (3,), which is in metres in the eye's frame."""
+    x, y, z = place
+    (text_width, _), _ = cv2.getTextSize(text, _FONT, _FONT_SCALE, _FONT_THICKNESS_PIXELS)
+    left = round(principal_point[0] + _FOCAL_PIXELS * x / z - text_width / 2)
+    baseline = round(principal_point[1] + _FOCAL_PIXELS * y / z)
+    cv2.putText(image, text, (left, baseline), _FONT, _FONT_SCALE, _TEXT_COLOR, _FONT_THICKNESS_PIXELS, cv2.LINE_AA)
+
+
 @kernel
-def _draw(
-    image: Array, depth: Array, middle: tuple[float, float], points: Array, colors: Array, radius: float, lines: bool
+def _draw_shapes(
+    image: Array,
+    z_buffer: Array,
+    principal_point: tuple[float, float],
+    points: Array,
+    colors: Array,
+    radius: float,
+    lines: bool,
 ) -> None:
-    """Shaded balls, in the eye's frame. A line is a row of them."""
-    for i in range(0, len(points), 1 + lines):
-        a, b = points[i], points[i + lines]
-        beads = int(math.sqrt((b[0] - a[0]) ** 2 + (b[1] - a[1]) ** 2 + (b[2] - a[2]) ** 2) / (1.2 * radius)) + 1
+    """Draws a ball at each point or, if `lines`, a row of balls from each even point to the next.
+
+    `points` (n, 3) are in the eye's frame and, like `radius`, in metres. `colors` (n, 3) run from 0 to 1, and each
+    half of a line has the colour of its end.
+    """
+    points_per_shape = 2 if lines else 1
+    for first in range(0, len(points), points_per_shape):
+        last = first + points_per_shape - 1  # A single ball is a line of no length.
+        start = points[first]
+        end = points[last]
+        dx, dy, dz = end[0] - start[0], end[1] - start[1], end[2] - start[2]
+        length = math.sqrt(dx**2 + dy**2 + dz**2)
+        beads = int(length / (_BEAD_SPACING_RADII * radius)) + 1
         for bead in range(beads):
             share = (bead + 0.5) / beads
-            x, y, z = a[0] + share * (b[0] - a[0]), a[1] + share * (b[1] - a[1]), a[2] + share * (b[2] - a[2])
-            if z - radius > _NEAREST:
-                center = (middle[0] + _FOCAL * x / z, middle[1] + _FOCAL * y / z, z)
-                _ball(image, depth, center, radius, colors[i + (lines and share > 0.5)])
+            x, y, z = start[0] + share * dx, start[1] + share * dy, start[2] + share * dz
+            if z - radius > _NEAR_PLANE_METRES:
+                u = principal_point[0] + _FOCAL_PIXELS * x / z
+                v = principal_point[1] + _FOCAL_PIXELS * y / z
+                nearer_end = last if share > 0.5 else first
+                _draw_ball(image, z_buffer, (u, v, z), radius, colors[nearer_end])
 
 
 @kernel
-def _ball(image: Array, depth: Array, center: tuple[float, float, float], radius: float, color: Array) -> None:
+def _draw_ball(image: Array, z_buffer: Array, center: tuple[float, float, float], radius: float, color: Array) -> None:
+    """Shades the pixels of `image` (HEIGHT, WIDTH, 3) where the ball is nearer than `z_buffer`, and updates that too.
+
+    `center` is a column, a row and a depth. The depth, `radius` and `z_buffer` (HEIGHT, WIDTH) are in metres.
+    """
     u, v, z = center
-    reach = max(_FOCAL * radius / z, 0.75)
-    for row in range(max(int(v - reach), 0), min(int(v + reach) + 2, HEIGHT)):
-        for column in range(max(int(u - reach), 0), min(int(u + reach) + 2, WIDTH)):
-            right, down = (column - u) / reach, (row - v) / reach
-            facing = 1 - right * right - down * down
-            if facing > 0 and z - radius < depth[row, column]:
-                toward = math.sqrt(facing)
-                if z - radius * toward < depth[row, column]:
-                    depth[row, column] = z - radius * toward
-                    light = 70 + 185 * max(0.85 * toward - 0.3 * right - 0.4 * down, 0.0)
-                    for k in range(3):
-                        image[row, column, k] = light * color[k]
+    radius_pixels = max(_FOCAL_PIXELS * radius / z, _MIN_RADIUS_PIXELS)
+    for row in range(max(int(v - radius_pixels), 0), min(int(v + radius_pixels) + 2, HEIGHT)):
+        for column in range(max(int(u - radius_pixels), 0), min(int(u + radius_pixels) + 2, WIDTH)):
+            # The ball's unit normal at this pixel is (right, down, toward).
+            right = (column - u) / radius_pixels
+            down = (row - v) / radius_pixels
+            toward_squared = 1 - right * right - down * down
+            if toward_squared > 0 and z - radius < z_buffer[row, column]:
+                toward = math.sqrt(toward_squared)
+                surface_z = z - radius * toward
+                if surface_z < z_buffer[row, column]:
+                    z_buffer[row, column] = surface_z
+                    diffuse = max(_LIGHT_TOWARD * toward - _LIGHT_LEFT * right - _LIGHT_UP * down, 0.0)
+                    level = _AMBIENT_LEVEL + _DIFFUSE_LEVEL * diffuse
+                    for channel in range(3):
+                        image[row, column, channel] = level * color[channel]
