@@ -11,7 +11,8 @@ def require_ros() -> None:
         import_module("rclpy")
         import_module("hand_tracker.msg")
     except ImportError as error:
+        reason = str(error).splitlines()[0]
         raise HandTrackerError(
-            f"ROS 2 or the package's messages are missing ({str(error).splitlines()[0]}): build with colcon in a "
+            f"ROS 2 or the package's messages are missing ({reason}): build with colcon in a "
             "ROS 2 workspace, or run `make install` on x86_64 Linux with a C++ compiler and Python's headers"
         ) from error

@@ -12,12 +12,15 @@ from hand_tracker._util.units import PLAUSIBLE_METRES, metres_per_unit
 from hand_tracker.frame import Frame
 from hand_tracker.settings import Settings
 
-_SAMPLES_A_SIDE = 64
+_SAMPLES_A_SIDE = 64  # The most rows, and columns, of the grid on which an image is examined.
+_KEPT_SAMPLES = 8  # The grids of this many recent frames are compared.
 _SAME_SURFACE = 0.05  # Two readings that differ by less than this share of their depth are on one surface.
 _LEAST_SEEN_SHARE = 0.05  # Of the image. A covered stereo camera still has a few readings, at random depths.
 _EARLY_STAMP_SECONDS = 0.1  # A single driver's stamps may step back by less than this.
 _DOUBT_SECONDS = 0.3  # After one change of view. A second camera at 5 Hz or more shows itself again within it.
 _MIXED_SECONDS = 2.0  # Two changes of view within this time mean two cameras.
+_NOISE_SIGMAS = 3  # The noise in a count of changed readings is taken as this many times its square root.
+_LEAST_JUMP_SHARE = 0.7  # A jump back to an earlier view changes more than this share of the largest recent change.
 
 
 def is_blind(depth: Array, settings: Settings) -> bool:
@@ -47,12 +50,13 @@ class MixedCameras:
     def __init__(self) -> None:
         self._last: Frame | None = None
         self._last_at = -math.inf
-        self._samples: deque[Array] = deque(maxlen=8)
+        self._samples: deque[Array] = deque(maxlen=_KEPT_SAMPLES)
         self._switched_at = -math.inf
         self._mixed_until = -math.inf
         self._doubtful_until = -math.inf
 
     def add(self, frame: Frame, publishers: int, now: float) -> None:
+        """Notes a frame, and how many publishers the depth topics have at the moment."""
         last = self._last if now - self._last_at < LONGEST_GAP else None
         self._last = frame
         self._last_at = now
@@ -78,25 +82,36 @@ class MixedCameras:
         return now < self._doubtful_until
 
     def _has_switched(self, frame: Frame, last: Frame) -> bool:
-        if frame.camera != last.camera or not -_EARLY_STAMP_SECONDS < frame.stamp - last.stamp <= LONGEST_GAP:
+        """Returns whether the calibration, the stamp or the view has jumped, as it would to another camera's."""
+        stamp_follows = -_EARLY_STAMP_SECONDS < frame.stamp - last.stamp <= LONGEST_GAP
+        if frame.camera != last.camera or not stamp_follows:
             return True
         changes = [_changed_count(before, after) for before, after in pairwise(self._samples)]
-        if changes and changes[-1] > self._samples[-1].size / 2:
+        if not changes:
+            return False
+        since_last_frame = changes[-1]
+        if since_last_frame > self._samples[-1].size / 2:
             return True
         if len(changes) < 2:
             return False
         # The view has jumped back to that of two frames ago, by more than the noise in such a count. A waving hand
         # also comes back, but at its slowest.
-        has_returned = changes[-1] - _changed_count(self._samples[-3], self._samples[-1]) > 3 * math.sqrt(changes[-1])
-        return has_returned and changes[-1] > 0.7 * max(changes)
+        since_two_frames_ago = _changed_count(self._samples[-3], self._samples[-1])
+        noise = _NOISE_SIGMAS * math.sqrt(since_last_frame)
+        has_returned = since_last_frame - since_two_frames_ago > noise
+        return has_returned and since_last_frame > _LEAST_JUMP_SHARE * max(changes)
 
 
 def _sample(depth: Array, offset: int = 0) -> Array:
-    """A coarse grid of float32 readings. An `offset` of 1 gives the right-hand neighbour of each."""
+    """Returns a coarse grid of float32 readings. An `offset` of 1 gives the right-hand neighbour of each."""
     height, width = depth.shape
-    columns = slice(offset, width - 1 + offset, width // _SAMPLES_A_SIDE + 1)
-    return depth[:: height // _SAMPLES_A_SIDE + 1, columns].astype(np.float32)
+    row_step = height // _SAMPLES_A_SIDE + 1
+    column_step = width // _SAMPLES_A_SIDE + 1
+    columns = slice(offset, width - 1 + offset, column_step)
+    return depth[::row_step, columns].astype(np.float32)
 
 
 def _changed_count(before: Array, after: Array) -> int:
-    return int(np.count_nonzero(abs(after - before) > _SAME_SURFACE * np.maximum(before, after)))
+    """Counts the readings that are on another surface than they were."""
+    changed = abs(after - before) > _SAME_SURFACE * np.maximum(before, after)
+    return int(np.count_nonzero(changed))

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from hand_tracker.messages.topic_names import info_topics
 
 Remap = Callable[[str], str]
+"""Applies a node's remapping rules to a topic name."""
 
 
 class Preset(NamedTuple):
@@ -32,30 +33,41 @@ PRESETS = {
 
 
 def image_topics(options: Mapping[str, Any]) -> tuple[str, str]:
-    """The depth and colour topics that the parameters ask for. Empty colour means depth alone."""
+    """Returns the depth and colour topics that the parameters ask for. Empty colour means depth alone."""
     preset = PRESETS[options["camera"]]
     namespace = (options["camera_namespace"] or preset.namespace).rstrip("/")
-    color = options["color_topic"] or f"{namespace}/{preset.color}"
-    return (options["depth_topic"] or f"{namespace}/{preset.depth}").rstrip("/"), color * options["use_color"]
+    depth = options["depth_topic"] or f"{namespace}/{preset.depth}"
+    color = ""
+    if options["use_color"]:
+        color = options["color_topic"] or f"{namespace}/{preset.color}"
+    return depth.rstrip("/"), color
 
 
 def calibration_topics(image: str, named: str, remap: Remap) -> list[str]:
-    """Best first. They follow a remapped image, unless they are `named` or remapped themselves."""
+    """Returns the topics that may carry an image's `CameraInfo`, best first.
+
+    They follow a remapped image, unless one is `named` or they are remapped themselves.
+    """
     remapped = [remap(topic) for topic in info_topics(image) if remap(topic) != topic]
-    return [remap(named)] if named else remapped or info_topics(remap(image))
+    if named:
+        return [remap(named)]
+    if remapped:
+        return remapped
+    return info_topics(remap(image))
 
 
 def depth_streams(depth: str, named_info: str, remap: Remap) -> dict[str, list[str]]:
-    """Each topic that may carry the image, with its `calibration_topics`: `depth` may be the driver's namespace."""
+    """Maps each topic that may carry the depth to its `calibration_topics`. `depth` may be the driver's namespace."""
     streams = {remap(depth): calibration_topics(depth, named_info, remap)}
-    if "image" not in remap(depth).rpartition("/")[2]:
+    may_be_namespace = "image" not in remap(depth).rpartition("/")[2]
+    if may_be_namespace:
         inside = f"{depth}/image_raw"
-        if remap(inside) == inside:
+        if remap(inside) == inside:  # Without a rule of its own, the image follows its namespace.
             inside = f"{remap(depth)}/image_raw"
         streams[remap(inside)] = calibration_topics(inside, named_info, remap)
     return streams
 
 
 def presets_among(topics: Collection[str]) -> list[str]:
-    """The cameras whose depth is on one of these topics."""
+    """Returns the names of the cameras whose depth is on one of these topics."""
     return [name for name, preset in PRESETS.items() if f"{preset.namespace.rstrip('/')}/{preset.depth}" in topics]

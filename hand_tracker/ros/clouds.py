@@ -14,20 +14,26 @@ from hand_tracker.hand import Hand
 from hand_tracker.ros.internal_messages import to_sequence
 from hand_tracker.segmentation.region import Region
 
-_NEAR_A_JOINT = 0.045  # metres: reaches the middle of the largest palm
-_PAST_THE_WRIST = 0.01
-_FIELDS = [PointField(name=name, offset=4 * i, datatype=PointField.FLOAT32, count=1) for i, name in enumerate("xyz")]
+_NEAR_A_JOINT_METRES = 0.045  # Readings this near to a joint are the hand's. It reaches the middle of the largest palm.
+_PAST_THE_WRIST_METRES = 0.01  # Readings farther behind the wrist are the forearm's.
+_FLOAT32_BYTES = 4
+_FIELDS = [
+    PointField(name=name, offset=_FLOAT32_BYTES * i, datatype=PointField.FLOAT32, count=1)
+    for i, name in enumerate("xyz")
+]
 
 
 def cloud_message(header: Header, hands: list[Hand], regions: list[Region]) -> PointCloud2:
-    """The depth readings on `hands`, without their forearms."""
-    points = np.concatenate([np.empty((0, 3)), *(_surface(hand, regions) for hand in hands)]).astype("<f4")
+    """Returns a cloud of the depth readings on `hands`, without their forearms."""
+    surfaces = [_surface(hand, regions) for hand in hands]
+    points = np.concatenate(surfaces) if surfaces else np.empty((0, 3))
+    points = points.astype("<f4")
     return PointCloud2(
         header=header,
         height=1,
         width=len(points),
         fields=_FIELDS,
-        point_step=12,
+        point_step=len(_FIELDS) * _FLOAT32_BYTES,
         row_step=points.nbytes,
         data=to_sequence(points.view(np.uint8), "B"),
         is_dense=True,
@@ -35,9 +41,14 @@ def cloud_message(header: Header, hands: list[Hand], regions: list[Region]) -> P
 
 
 def _surface(hand: Hand, regions: list[Region]) -> Array:
-    region = min(regions, key=lambda region: math.dist(region.center, hand.joints.mean(axis=0)))
+    """Returns the hand's points (n, 3), in metres in the camera's frame, from the region that is nearest to it."""
+    center = hand.joints.mean(axis=0)
+    region = min(regions, key=lambda region: math.dist(region.center, center))
     rows, columns = region.depth_mm.nonzero()
-    points = np.column_stack(unproject(region.camera.intrinsics, columns, rows, region.depth_mm[rows, columns] / 1000))
-    near = cdist(points, hand.joints).min(axis=1) < _NEAR_A_JOINT
-    on_hand: Array = points[near & ((points - hand.joints[WRIST]) @ hand.palm_to_camera[:3, 0] > -_PAST_THE_WRIST)]
+    depths = region.depth_mm[rows, columns] / 1000
+    points = np.column_stack(unproject(region.camera.intrinsics, columns, rows, depths))
+    is_near_a_joint = cdist(points, hand.joints).min(axis=1) < _NEAR_A_JOINT_METRES
+    toward_fingers = hand.palm_to_camera[:3, 0]
+    ahead_of_wrist = (points - hand.joints[WRIST]) @ toward_fingers
+    on_hand: Array = points[is_near_a_joint & (ahead_of_wrist > -_PAST_THE_WRIST_METRES)]
     return on_hand

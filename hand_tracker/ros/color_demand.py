@@ -11,11 +11,15 @@ _PAUSE_SECONDS = 60.0  # Before colour that cost depth images, or was unusable, 
 
 
 class ColorDemand:
-    """Times are seconds on a monotonic clock. `is_costly` says that colour is expected to cost depth images."""
+    """Decides whether colour is wanted at the moment.
+
+    Times are seconds on a monotonic clock. `is_costly` says that colour is expected to cost depth images.
+    """
 
     def __init__(self, is_costly: bool) -> None:
         self._is_costly = is_costly
         self._examine_from = -math.inf
+        """From this time on, colour is wanted in order to see whether it lines up with the depth."""
         self._needed_at = -math.inf
         self._paused_until = -math.inf
 
@@ -39,4 +43,8 @@ class ColorDemand:
     def is_wanted(self, now: float) -> bool:
         if now < self._paused_until:
             return False
-        return not self._is_costly or now >= self._examine_from or now - self._needed_at < _KEPT_SECONDS
+        if not self._is_costly:
+            return True
+        is_being_examined = now >= self._examine_from
+        was_needed_lately = now - self._needed_at < _KEPT_SECONDS
+        return is_being_examined or was_needed_lately

@@ -14,11 +14,14 @@ from hand_tracker.ros.troubles import PATIENCE_SECONDS, Troubles
 
 
 class ColorInput:
-    """With an empty `topic` it does nothing. Call `poll` several times a second."""
+    """Subscribes to `topic` while `ColorDemand` wants colour. Call `poll` several times a second.
+
+    With an empty `topic` it does nothing.
+    """
 
     def __init__(self, node: Node, topic: str, troubles: Troubles, on_image: Callable[[Any], None]) -> None:
         self._node = node
-        self._topic = topic and node.resolve_topic_name(topic)
+        self._topic = node.resolve_topic_name(topic) if topic else ""
         self._troubles = troubles
         self._input = Input(node, (Image, CompressedImage), topic, on_image)
         buffer_bytes = receive_buffer_bytes()

@@ -6,13 +6,29 @@ They are read here, since ROS passes over a misspelled name in silence and rejec
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from hand_tracker._util.typed import read_yaml, refuse_typos, refuse_unknown
 from hand_tracker.errors import HandTrackerError
 from hand_tracker.ros.parameters import NAMESPACE, NODES, PARAMETERS, STAGES, parse_values
 
-_MARK = "ros__parameters"
+_ROS_PARAMETERS = "ros__parameters"  # The key under which a ROS parameter file lists a node's values.
+_SECTION_NAMES = (*NODES, NAMESPACE, _ROS_PARAMETERS)
+
+
+class _Section(NamedTuple):
+    pattern: str
+    """The keys that lead to it, joined by slashes, as an `fnmatch` pattern. Empty for the top level."""
+    values: dict[str, Any]
+    is_under_ros_parameters: bool
+
+    @property
+    def name(self) -> str:
+        return self.pattern.rpartition("/")[2]
+
+    def applies_to(self, node: str) -> bool:
+        """Returns whether the pattern matches this full node name, or a namespace that the node is in."""
+        return fnmatchcase(node, f"*{self.pattern}") or fnmatchcase(node, f"*{self.pattern}/*")
 
 
 class Config:
@@ -20,36 +36,58 @@ class Config:
 
     def __init__(self, path: str | Path) -> None:
         self._path = path
-        self._sections = list(_sections(read_yaml(path, "settings file"), "", False))
+        tree = read_yaml(path, "settings file")
+        self._sections = list(_sections(tree, pattern="", is_under_ros_parameters=False))
 
     def values(self, node: str, stage: str) -> dict[str, Any]:
-        """For the node with this full name. Later sections win."""
+        """Returns the values for the node with this full name. Later sections win."""
         values: dict[str, Any] = {}
         try:
-            for pattern, given, is_marked in self._sections:
-                last = pattern.rpartition("/")[2]
-                may_be_foreign = is_marked or not given or not last or "*" in last
-                (refuse_typos if may_be_foreign else refuse_unknown)([last], (*NODES, NAMESPACE, _MARK), "section")
-                if any(fnmatchcase(node, whole) for whole in (f"*{pattern}", f"*{pattern}/*")):
-                    values |= parse_values(given)
-                    for name in given if last in NODES else ():
-                        if (stages := PARAMETERS[name].stages) and stage not in stages:
-                            raise HandTrackerError(f"{last} has no setting {name}: move it to {stages[0]}_node")
+            for section in self._sections:
+                _check_name(section)
+                if section.applies_to(node):
+                    values |= parse_values(section.values)
+                    _refuse_settings_of_other_stages(section, stage)
         except HandTrackerError as error:
             raise HandTrackerError(f"{self._path}: {error}") from error
         return values
 
     def for_all_nodes(self, namespace: str = NAMESPACE) -> dict[str, Any]:
-        """What the three nodes would take under their usual names."""
-        each = (self.values(f"/{namespace.strip('/')}/{stage}_node", stage) for stage in STAGES)
-        return {name: value for values in each for name, value in values.items()}
+        """Returns the values that the three nodes would take under their usual names. Later stages win."""
+        values: dict[str, Any] = {}
+        for stage in STAGES:
+            values |= self.values(f"/{namespace.strip('/')}/{stage}_node", stage)
+        return values
 
 
-def _sections(tree: dict[str, Any], pattern: str, is_marked: bool) -> Iterator[tuple[str, dict[str, Any], bool]]:
-    """Each one's nodes, its values, and whether it is marked as some node's parameters."""
-    given = {name: value for name, value in tree.items() if not isinstance(value, dict) and name != _MARK}
-    yield pattern, given, is_marked
-    for name, value in tree.items():
-        if isinstance(value, dict):
-            inner = pattern if name == _MARK else f"{pattern}/{name.strip('/')}"
-            yield from _sections(value, inner.replace("/**", "*"), is_marked or name == _MARK)
+def _check_name(section: _Section) -> None:
+    """Raises unless the name is one of ours. A section that may be another program's is refused only for a typo."""
+    is_wildcard = not section.name or "*" in section.name
+    may_be_foreign = section.is_under_ros_parameters or not section.values or is_wildcard
+    if may_be_foreign:
+        refuse_typos([section.name], _SECTION_NAMES, "section")
+    else:
+        refuse_unknown([section.name], _SECTION_NAMES, "section")
+
+
+def _refuse_settings_of_other_stages(section: _Section, stage: str) -> None:
+    """Raises if a section that is named after one node holds a setting which only other nodes have."""
+    if section.name not in NODES:
+        return
+    for setting in section.values:
+        stages = PARAMETERS[setting].stages
+        if stages and stage not in stages:
+            raise HandTrackerError(f"{section.name} has no setting {setting}: move it to {stages[0]}_node")
+
+
+def _sections(tree: dict[str, Any], pattern: str, is_under_ros_parameters: bool) -> Iterator[_Section]:
+    """Yields the section of `tree`'s own values, and then those nested in it."""
+    values = {key: value for key, value in tree.items() if not isinstance(value, dict) and key != _ROS_PARAMETERS}
+    yield _Section(pattern, values, is_under_ros_parameters)
+    for key, subtree in tree.items():
+        if not isinstance(subtree, dict):
+            continue
+        is_ros_parameters = key == _ROS_PARAMETERS
+        inner_pattern = pattern if is_ros_parameters else f"{pattern}/{key.strip('/')}"
+        inner_pattern = inner_pattern.replace("/**", "*")  # ROS's wildcard for any namespace, as `fnmatch` writes it.
+        yield from _sections(subtree, inner_pattern, is_under_ros_parameters or is_ros_parameters)

@@ -12,6 +12,7 @@ PROFILE = Path(__file__).with_name("fastdds.xml")
 ENOUGH_BUFFER_BYTES = 4 * 2**20  # Holds a 1280x720 colour image together with its depth.
 RAISE_THE_BUFFER = "run `sudo sysctl -w net.core.rmem_max=16777216` and start the nodes again"
 
+_PROFILE_BUFFER_BYTES = 16777216  # The buffer size that is written in `PROFILE`.
 _BUFFER_LIMIT = Path("/proc/sys/net/core/rmem_max")
 _PROFILE_VARIABLE = "FASTDDS_DEFAULT_PROFILES_FILE"
 _PROFILE_VARIABLE_BEFORE_KILTED = "FASTRTPS_DEFAULT_PROFILES_FILE"
@@ -22,22 +23,29 @@ _LOOPBACK_ONLY = "<interfaceWhiteList><address>127.0.0.1</address></interfaceWhi
 
 
 def receive_buffer_bytes() -> int | None:
-    """The largest receive buffer that Linux grants a socket, or None on another system."""
+    """Returns the largest receive buffer that Linux grants a socket, or None on another system."""
     return int(_BUFFER_LIMIT.read_text()) if _BUFFER_LIMIT.exists() else None
 
 
 def users_profile() -> str:
-    """The variable or file with which the user has configured Fast DDS; empty if there is none."""
-    variables = [name for name in _USERS_VARIABLES if os.environ.get(name) and not _is_ours(Path(os.environ[name]))]
-    files = [name for name in _USERS_FILES if Path(name).exists()]
-    return next(iter(variables + files), "")
+    """Returns the variable or file with which the user has configured Fast DDS; empty if there is none."""
+    for variable in _USERS_VARIABLES:
+        value = os.environ.get(variable)
+        if value and not _is_ours(Path(value)):
+            return variable
+    for file in _USERS_FILES:
+        if Path(file).exists():
+            return file
+    return ""
 
 
 def profile_text() -> str:
-    """Our profile, fitted to this machine and to ROS_LOCALHOST_ONLY."""
+    """Returns our profile, fitted to this machine and to ROS_LOCALHOST_ONLY."""
     text = PROFILE.read_text()
-    if (limit := receive_buffer_bytes()) is not None:
-        text = text.replace("16777216", str(min(limit, 16777216)))
+    limit = receive_buffer_bytes()
+    if limit is not None:
+        granted = min(limit, _PROFILE_BUFFER_BYTES)
+        text = text.replace(str(_PROFILE_BUFFER_BYTES), str(granted))
     if os.environ.get("ROS_LOCALHOST_ONLY") == "1":
         # Humble honours the variable by adding a transport that keeps to loopback. It leaves ours open beside that.
         text = text.replace("</receiveBufferSize>", f"</receiveBufferSize>{_LOOPBACK_ONLY}")
@@ -46,7 +54,10 @@ def profile_text() -> str:
 
 @contextmanager
 def large_image_profile() -> Iterator[None]:
-    """Enter it before ROS starts. The user's own profile wins, and other middleware ignores ours."""
+    """Points Fast DDS to our profile. Enter it before ROS starts.
+
+    The user's own profile wins, and other middleware ignores ours.
+    """
     if users_profile():
         yield
         return

@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Mapping
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 from rclpy.exceptions import NameValidationException
@@ -32,52 +32,72 @@ from hand_tracker.ros.publishing import LATCHED
 from hand_tracker.ros.troubles import PATIENCE_SECONDS, Troubles
 
 _IMAGES = (Image, CompressedImage)
-_TF_QUEUE = 100
+_TF_QUEUE = 100  # Messages.
 _TOLERATED_LOSS = 0.1  # The share of depth images that may go missing without a word.
 
 
 def seen_images(node: Node) -> list[str]:
-    """The image topics that have a publisher, other than our own."""
-    kinds = {f"sensor_msgs/msg/{kind.__name__}" for kind in _IMAGES}
-    names = (name for name, types in node.get_topic_names_and_types() if kinds.intersection(types))
-    return sorted(name for name in names if node.count_publishers(name) and not name.endswith("/debug_image"))
+    """Returns the image topics that have a publisher, other than our own."""
+    image_types = {f"sensor_msgs/msg/{kind.__name__}" for kind in _IMAGES}
+    topics = []
+    for topic, types in node.get_topic_names_and_types():
+        if image_types.intersection(types) and node.count_publishers(topic) and not topic.endswith("/debug_image"):
+            topics.append(topic)
+    return sorted(topics)
 
 
 def with_seen_images(node: Node, text: str) -> str:
-    """The text of a trouble, and what there is to choose from."""
-    return f"{text} (image topics seen: {', '.join(seen_images(node)) or 'none'})"
+    """Returns the text of a trouble, followed by the image topics that there are to choose from."""
+    seen = ", ".join(seen_images(node)) or "none"
+    return f"{text} (image topics seen: {seen})"
 
 
 class CameraFeed:
-    """`options` are segmentation_node's parameters. Call `poll` several times a second."""
+    """Subscribes to a camera, passes its frames to `on_frame`, and notes in `troubles` what is wrong with it.
+
+    `options` are segmentation_node's parameters. Call `poll` several times a second.
+    """
 
     def __init__(
         self, node: Node, options: Mapping[str, Any], troubles: Troubles, on_frame: Callable[[Frame], None]
     ) -> None:
-        self._node, self._options, self._troubles, self._on_frame = node, options, troubles, on_frame
+        self._node = node
+        self._options = options
+        self._troubles = troubles
+        self._on_frame = on_frame
         self._assembler = FrameAssembler(options["color_extrinsics"], options["fixed_frame"], self._on_left_out)
-        depth, color = map(self._expand, image_topics(options))
+
+        depth, color = image_topics(options)
+        depth = self._expand(depth)
+        color = self._expand(color)
         self._streams = depth_streams(depth, self._expand(options["camera_info_topic"]), node.resolve_topic_name)
-        self._files = {
-            topic: Camera.from_yaml(options["calibration"], is_rectified(topic))
-            for topic in (self._streams if options["calibration"] else ())
-        }
+        """Each topic that may carry the depth, with those that may carry its calibration."""
+        self._cameras_from_file: dict[str, Camera] = {}
+        if options["calibration"]:
+            for topic in self._streams:
+                self._cameras_from_file[topic] = Camera.from_yaml(options["calibration"], is_rectified(topic))
         self._depth_inputs = [Input(node, _IMAGES, topic, partial(self._on_depth, topic)) for topic in self._streams]
-        self._color_infos: list[str] = []
+
+        self._color_info_topics: list[str] = []
         if color:
             named = self._expand(options["color_info_topic"])
-            self._color_infos = calibration_topics(color, named, node.resolve_topic_name)
+            self._color_info_topics = calibration_topics(color, named, node.resolve_topic_name)
             self._assembler.color.rectified = is_rectified(node.resolve_topic_name(color))
         self.color = ColorInput(node, color, troubles, self._assembler.colors.add)
-        infos = set(self._color_infos).union(*self._streams.values())
-        self._info_inputs = [Input(node, [CameraInfo], topic, partial(self._on_info, topic)) for topic in infos]
+
+        info_topics = set(self._color_info_topics).union(*self._streams.values())
+        self._info_inputs = [Input(node, [CameraInfo], topic, partial(self._on_info, topic)) for topic in info_topics]
         self._infos: dict[str, CameraInfo] = {}
-        self._listen_to_tf = cache(self._subscribe_to_tf)
+        """The latest on each topic."""
+
+        self._listens_to_moving_tf = False
         if color or options["fixed_frame"]:
-            self._listen_to_tf(static=True)
+            self._subscribe_to_tf(STATIC_TF_TOPIC, LATCHED, static=True)
+
         self.topic = ""
         """Where the latest depth image came from."""
-        self._newest: Any = None
+        self._pending_image: Any = None
+        """The newest depth image, until it has been made into a frame."""
         self._heard_at = math.inf
         self._info_heard_at = -math.inf
         self._last_frame: Frame | None = None
@@ -93,15 +113,16 @@ class CameraFeed:
 
     def poll(self) -> None:
         """Connects to publishers that have appeared or changed, and notices silence and missing images."""
-        if self._assembler.needs_transforms:
-            self._listen_to_tf(static=False)
+        if self._assembler.needs_transforms and not self._listens_to_moving_tf:
+            self._subscribe_to_tf(TF_TOPIC, _TF_QUEUE, static=False)
+            self._listens_to_moving_tf = True
         # Depth connects last, so that its first image seldom lacks what goes with it.
         for topic in self._info_inputs:
             topic.connect()
         self.color.poll()
         for topic in self._depth_inputs:
             topic.connect()
-        self._heard_at = min(self._heard_at, time.monotonic())
+        self._heard_at = min(self._heard_at, time.monotonic())  # Before any image, silence counts from the first poll.
         if time.monotonic() - self._heard_at > PATIENCE_SECONDS:
             self._troubles.note(f"no depth on {' or '.join(self._streams)}: {self._cure_for_silence()}", blocking=True)
         elif self.loss.share > _TOLERATED_LOSS:
@@ -114,7 +135,8 @@ class CameraFeed:
             if self.color.is_coming:
                 self.color.make_way_for_depth()
             return f"its calibration is arriving, so check that the driver sends images; if it does, {_cure_for_loss()}"
-        if not is_advertised and (presets := presets_among(seen)):
+        presets = presets_among(seen)
+        if presets and not is_advertised:
             return f"set camera:={' or '.join(presets)}"
         return "start the camera, or set camera or depth_topic"
 
@@ -133,22 +155,25 @@ class CameraFeed:
             self._troubles.note(text, patience=PATIENCE_SECONDS)
 
     def _expand(self, topic: str) -> str:
+        """Returns the topic's absolute name, before any remapping. An empty name stays empty."""
+        if not topic:
+            return ""
         try:
-            full: str = topic and expand_topic_name(topic, self._node.get_name(), self._node.get_namespace())
-            if full:
-                self._node.resolve_topic_name(full)
+            full: str = expand_topic_name(topic, self._node.get_name(), self._node.get_namespace())
+            self._node.resolve_topic_name(full)  # Only to have the name checked.
         except (NameValidationException, RuntimeError, ValueError) as error:
             raise HandTrackerError(
                 f"{topic!r} is not a topic name: use letters, digits and underscores between single slashes"
             ) from error
         return full
 
-    def _subscribe_to_tf(self, static: bool) -> None:
-        topic, qos = (STATIC_TF_TOPIC, LATCHED) if static else (TF_TOPIC, _TF_QUEUE)
+    def _subscribe_to_tf(self, topic: str, qos: Any, static: bool) -> None:
         self._node.create_subscription(TFMessage, topic, lambda tf: self._assembler.transforms.add(tf, static), qos)
 
     def _on_depth(self, topic: str, image: Any) -> None:
-        self.topic, self._newest, self._heard_at = topic, image, time.monotonic()
+        self.topic = topic
+        self._pending_image = image
+        self._heard_at = time.monotonic()
         self.loss.count_image(seconds(image.header.stamp))
         # Put off by one turn of the executor, so that colour and calibration that are already waiting are read first.
         self._assemble_soon.trigger()
@@ -159,31 +184,45 @@ class CameraFeed:
             self._info_heard_at = time.monotonic()
             self.loss.count_calibration()
         # An image may overtake its calibration, at the start and when its size changes.
-        if self._newest is not None and time.monotonic() - self._heard_at < LONGEST_GAP:
+        if self._pending_image is not None and time.monotonic() - self._heard_at < LONGEST_GAP:
             self._assemble_soon.trigger()
 
     def _info_topic(self, depth_topic: str) -> str:
-        """The best of this stream's calibration topics that has been heard; empty if none has."""
-        return next((name for name in self._streams[depth_topic] if name in self._infos), "")
+        """Returns the best of this stream's calibration topics that has been heard; empty if none has."""
+        return self._first_heard(self._streams[depth_topic])
+
+    def _first_heard(self, info_topics: list[str]) -> str:
+        for topic in info_topics:
+            if topic in self._infos:
+                return topic
+        return ""
+
+    def _update_calibrations(self, depth_topic: str) -> None:
+        """Gives the assembler the latest calibrations of this depth stream and of the colour."""
+        self._assembler.depth.info = self._infos.get(self._info_topic(depth_topic))
+        self._assembler.depth.rectified = is_rectified(depth_topic)
+        self._assembler.depth.fixed = self._cameras_from_file.get(depth_topic)
+        self._assembler.color.info = self._infos.get(self._first_heard(self._color_info_topics))
 
     def _assemble(self) -> None:
-        image, self._newest = self._newest, None
+        """Makes a frame of the pending depth image, checks it and passes it on."""
+        image = self._pending_image
         if image is None:
             return
-        assembler, topic = self._assembler, self.topic
-        assembler.depth.info = self._infos.get(self._info_topic(topic))
-        assembler.depth.rectified, assembler.depth.fixed = is_rectified(topic), self._files.get(topic)
-        assembler.color.info = next((self._infos[name] for name in self._color_infos if name in self._infos), None)
+        self._pending_image = None
+        topic = self.topic
+        self._update_calibrations(topic)
         try:
-            frame = assembler.frame(image)
-            if problem := unit_problem(frame.depth, self._options["depth_unit"]):
+            frame = self._assembler.frame(image)
+            problem = unit_problem(frame.depth, self._options["depth_unit"])
+            if problem:
                 self._troubles.note(f"the depth on {topic} {problem}", blocking=True)
             if frame.color is not None:
                 self.color.note_usable()
             if self._is_from_one_camera(frame) and self._is_fresh(frame):
                 self._on_frame(frame)
         except UncalibratedError as error:
-            self._newest = image
+            self._pending_image = image  # It is tried again when a calibration comes.
             source = self._options["calibration"] or self._info_topic(topic) or " or ".join(self._streams[topic])
             self._troubles.note(
                 f"skipping depth on {topic}, given {source}: {error}; set camera_info_topic, or calibration to a file",
@@ -207,7 +246,7 @@ class CameraFeed:
         return not self._mixed.is_doubtful(now)
 
     def _is_fresh(self, frame: Frame) -> bool:
-        """A repeat is skipped, so the hands are withdrawn as if the camera had stopped."""
+        """Returns False for a repeated frame, so that the hands are withdrawn as if the camera had stopped."""
         if not is_repeat(frame, self._last_frame):
             self._last_frame = frame
             self._fresh_frame_at = time.monotonic()

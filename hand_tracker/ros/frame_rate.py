@@ -3,15 +3,16 @@
 from collections import deque
 from statistics import median_low
 
-MISSED_FRAMES = 3
-MIN_TIMEOUT_SECONDS = 0.2
+MISSED_FRAMES = 3  # The camera counts as stopped after this many frame periods of silence,
+MIN_TIMEOUT_SECONDS = 0.2  # but never sooner than this.
+_WINDOW_INTERVALS = 9  # The frame period is the median of this many.
 
 
 class FrameRate:
-    """Measured from arrival times, not stamps, so that it is also right for a bag that plays slowly."""
+    """Measures the frame period from arrival times, not stamps, so that it is right for a bag that plays slowly."""
 
     def __init__(self) -> None:
-        self._intervals: deque[float] = deque(maxlen=9)
+        self._intervals: deque[float] = deque(maxlen=_WINDOW_INTERVALS)
         self._arrival: float | None = None
 
     def record(self, arrival: float) -> None:
@@ -22,5 +23,7 @@ class FrameRate:
 
     @property
     def timeout(self) -> float:
-        """Seconds. The median keeps earlier pauses from counting as the frame period."""
-        return max(MIN_TIMEOUT_SECONDS, MISSED_FRAMES * median_low(self._intervals or [0.0]))
+        """The seconds of silence that mean a stop. The median keeps earlier pauses from counting as the period."""
+        if not self._intervals:
+            return MIN_TIMEOUT_SECONDS
+        return max(MIN_TIMEOUT_SECONDS, MISSED_FRAMES * median_low(self._intervals))

@@ -12,8 +12,24 @@ from visualization_msgs.msg import Marker, MarkerArray
 from hand_tracker.msg import HandEvent, HandGesture, HandSkeleton, HandSkeletonArray
 
 _CLASSES = (
-    *(ColorRGBA, Duration, Header, JointState, Marker, MarkerArray, TFMessage),
-    *(Point, Pose, PoseStamped, Quaternion, Transform, TransformStamped, Twist, Vector3),
-    *(HandEvent, HandGesture, HandSkeleton, HandSkeletonArray),
+    ColorRGBA,
+    Duration,
+    HandEvent,
+    HandGesture,
+    HandSkeleton,
+    HandSkeletonArray,
+    Header,
+    JointState,
+    Marker,
+    MarkerArray,
+    Point,
+    Pose,
+    PoseStamped,
+    Quaternion,
+    TFMessage,
+    Transform,
+    TransformStamped,
+    Twist,
+    Vector3,
 )
 ROS_TYPES = SimpleNamespace(**{each.__name__: each for each in _CLASSES})

@@ -16,13 +16,14 @@ NAMESPACE = "hand_tracker"
 READY = "all three nodes are ready"
 """What segmentation_node logs, once."""
 
-_FILES = ("model", "skin_model", "gestures", "calibration")
-_SWITCHES = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
+_PATH_PARAMETERS = ("model", "skin_model", "gestures", "calibration")
+_BOOLEANS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+_YAML_NULLS = ("~", "null")
 
 
 @dataclass(frozen=True)
 class Parameter:
-    """`stages` names the nodes that declare it."""
+    """One ROS parameter. Its type is that of `default`, and `stages` names the nodes that declare it."""
 
     name: str
     default: Any
@@ -34,32 +35,42 @@ class Parameter:
     @property
     def constraints(self) -> str:
         """The allowed values in words; empty where any value of the type will do."""
-        return " to ".join(map(str, self.bounds)) or ", ".join(self.choices)
+        if self.bounds:
+            return " to ".join(map(str, self.bounds))
+        return ", ".join(self.choices)
 
     def parse(self, given: Any) -> Any:
-        """The value of what was typed, or of what ROS has made of it. `Settings` checks the bounds."""
-        text = (" ".join(map(str, given)) if isinstance(given, list) else str(given)).strip()
+        """Returns the value of what was typed, or of what ROS has made of it. `Settings` checks the bounds."""
+        text = " ".join(map(str, given)) if isinstance(given, list) else str(given)
+        text = text.strip()
+        if isinstance(self.default, str):
+            return self._parse_string(text, given)
+        return self._parse_boolean_or_number(text, given)
+
+    def _parse_boolean_or_number(self, text: str, given: Any) -> Any:
         kind = type(self.default)
         try:
             if kind is bool:
-                return _SWITCHES[text.lower()]
-            if kind is not str:
-                return kind(text.removesuffix(".0"))
+                return _BOOLEANS[text.lower()]
+            return kind(text.removesuffix(".0"))  # So that 2.0 will do for an integer.
         except (KeyError, ValueError) as error:
             example = str(self.default).lower()
             raise HandTrackerError(
                 f"{self.name} is {given!r}: give a value of type {kind.__name__}, such as {example}"
             ) from error
+
+    def _parse_string(self, text: str, given: Any) -> str:
         if self.choices and text.lower() not in self.choices:
             raise HandTrackerError(f"{self.name} is {given!r}: choose one of {self.constraints}")
-        if text in ("~", "null"):
+        if text in _YAML_NULLS:
             return ""
-        if self.name in _FILES and text.startswith("~/"):
+        if self.name in _PATH_PARAMETERS and text.startswith("~/"):
             return str(Path(text).expanduser())
         return text.lower() if self.choices else text
 
 
-_INPUT, _OUTPUT = ("segmentation",), ("tracking",)
+_INPUT = ("segmentation",)  # The stage that reads the camera.
+_OUTPUT = ("tracking",)  # The stage that publishes the hands.
 NODE_PARAMETERS = (
     Parameter("camera", "default", "Driver whose topic names to use.", _INPUT, tuple(PRESETS)),
     Parameter("camera_namespace", "", "The driver's namespace; empty for its usual one.", _INPUT),
@@ -88,19 +99,20 @@ DEFAULTS = {name: parameter.default for name, parameter in PARAMETERS.items()}
 
 
 def parse_values(given: Mapping[str, Any]) -> dict[str, Any]:
-    """The values of these parameters."""
+    """Converts each value to its parameter's type. An unknown name raises."""
     refuse_unknown(given, PARAMETERS)
     return {name: PARAMETERS[name].parse(value) for name, value in given.items()}
 
 
 def parse_assignments(assignments: list[str]) -> dict[str, Any]:
-    """The values of `name:=value` arguments."""
+    """Returns the values of `name:=value` arguments, by name."""
     for assignment in assignments:
         if ":=" not in assignment:
             raise HandTrackerError(f"{assignment!r} sets no parameter: write NAME:=VALUE with {', '.join(PARAMETERS)}")
-    return parse_values(dict(assignment.split(":=", 1) for assignment in assignments))
+    texts = dict(assignment.split(":=", 1) for assignment in assignments)
+    return parse_values(texts)
 
 
 def settings_among(values: Mapping[str, Any]) -> dict[str, Any]:
-    """Those that are keyword arguments of `Settings`."""
+    """Returns the values that are keyword arguments of `Settings`."""
     return {each.name: values[each.name] for each in STAGE_PARAMETERS if each.name in values}

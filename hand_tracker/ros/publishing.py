@@ -1,4 +1,4 @@
-"""Publishing."""
+"""Publishing that survives a refusal by DDS, and the quality of service for latched topics."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ LATCHED = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 
 def try_publish(publisher: Any, message: Any) -> bool:
-    """False if DDS refused the message, as Fast DDS sometimes does under heavy load."""
+    """Publishes the message, or returns False if DDS refuses it, as Fast DDS sometimes does under heavy load."""
     try:
         publisher.publish(message)
     except rclpy_implementation.RCLError:

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import fields
 from typing import Any
 
 import rclpy.parameter
@@ -19,13 +18,14 @@ from hand_tracker.messages.decoding import seconds
 from hand_tracker.ros.config import Config
 from hand_tracker.ros.inputs import Input
 from hand_tracker.ros.meter import Meter
-from hand_tracker.ros.parameters import NAMESPACE, PARAMETERS, Parameter
+from hand_tracker.ros.parameters import NAMESPACE, PARAMETERS, Parameter, settings_among
 from hand_tracker.ros.publishing import try_publish
 from hand_tracker.ros.troubles import Trouble, Troubles
 from hand_tracker.ros.twins import Twins
 from hand_tracker.settings import Settings
 
-GRAPH_POLL_SECONDS, DIAGNOSTICS_SECONDS = 0.2, 1.0
+GRAPH_POLL_SECONDS = 0.2  # Between two looks at who publishes and who listens.
+DIAGNOSTICS_SECONDS = 1.0  # Between two reports on /diagnostics.
 
 
 class StageNode(Node):
@@ -40,15 +40,20 @@ class StageNode(Node):
 
     def __init__(self, overrides: Mapping[str, Any], config: Config | None = None, **node_options: Any) -> None:
         given = [rclpy.parameter.Parameter(name, value=value) for name, value in overrides.items()]
-        super().__init__(f"{self.stage}_node", parameter_overrides=given, **{"namespace": NAMESPACE} | node_options)
+        node_options.setdefault("namespace", NAMESPACE)
+        super().__init__(f"{self.stage}_node", parameter_overrides=given, **node_options)
         refuse_typos(self._parameter_overrides, PARAMETERS)
         in_file = config.values(self.get_fully_qualified_name(), self.stage) if config else {}
         if in_file.get("use_sim_time") and "use_sim_time" not in self._parameter_overrides:
             self.set_parameters([rclpy.parameter.Parameter("use_sim_time", value=True)])
-        own = (parameter for parameter in PARAMETERS.values() if self.stage in parameter.stages)
-        self.options = {each.name: self._declare(each, in_file.get(each.name, each.default)) for each in own}
-        self.settings = Settings(**{f.name: self.options[f.name] for f in fields(Settings) if f.name in self.options})
-        self.troubles, self.meter = Troubles(self.say), Meter(time.monotonic())
+        self.options: dict[str, Any] = {}
+        """The values of this stage's parameters, by name."""
+        for name, parameter in PARAMETERS.items():
+            if self.stage in parameter.stages:
+                self.options[name] = self._declare(parameter, in_file.get(name, parameter.default))
+        self.settings = Settings(**settings_among(self.options))
+        self.troubles = Troubles(self.say)
+        self.meter = Meter(time.monotonic())
         self.listening = False
         self.sequence = 0
         """Counts the frames that this node has taken."""
@@ -75,14 +80,16 @@ class StageNode(Node):
 
     @contextmanager
     def metered(self, header: Header) -> Iterator[None]:
-        """Around the work on one frame."""
+        """Counts one frame, and records how long the work inside takes and how old the frame is by then."""
         start = time.monotonic()
         self.sequence += 1
         yield
-        self.meter.record(time.monotonic() - start, self.get_clock().now().nanoseconds / 1e9 - seconds(header.stamp))
+        processing = time.monotonic() - start
+        latency = self.get_clock().now().nanoseconds / 1e9 - seconds(header.stamp)
+        self.meter.record(processing, latency)
 
     def add_steady_timer(self, period: float, callback: Callable[[], None]) -> Any:
-        """A timer that also runs while simulated time stands still."""
+        """Creates a timer that also runs while simulated time stands still."""
         return self.create_timer(period, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
     def publish(self, publisher: Any, message: Any) -> None:
@@ -103,7 +110,8 @@ class StageNode(Node):
         self.twins.poll()
         if self.twins.has_twin:
             self._note_twin()
-        self.listening = self.listening or self.is_heard()
+        if not self.listening:
+            self.listening = self.is_heard()
         if self.listening and self._input:
             self._input.connect()
 
@@ -119,12 +127,11 @@ class StageNode(Node):
         values = self.meter.report(time.monotonic())
         if not self._diagnostics.get_subscription_count():
             return
-        troubles, working = self.troubles.current, "processing_ms" in values
-        level = DiagnosticStatus.OK if working and not troubles else DiagnosticStatus.WARN
+        level, message = _health(self.troubles.current, is_working="processing_ms" in values)
         status = DiagnosticStatus(
-            level=DiagnosticStatus.ERROR if any(trouble.blocking for trouble in troubles) else level,
+            level=level,
             name=self.get_fully_qualified_name().lstrip("/").replace("/", ": "),
-            message="; ".join(trouble.text for trouble in troubles) or ("running" if working else "no input"),
+            message=message,
             hardware_id=self.get_namespace(),
             values=[KeyValue(key=key, value=value) for key, value in values.items()],
         )
@@ -132,6 +139,7 @@ class StageNode(Node):
         self.publish(self._diagnostics, DiagnosticArray(header=header, status=[status]))
 
     def _declare(self, parameter: Parameter, default: Any) -> Any:
+        """Declares a read-only parameter to ROS, and returns its parsed value."""
         # Dynamic typing lets `max_distance: 2` through, and leaves wrong types to our own messages.
         descriptor = ParameterDescriptor(
             description=parameter.description,
@@ -139,4 +147,16 @@ class StageNode(Node):
             read_only=True,
             dynamic_typing=True,
         )
-        return parameter.parse(self.declare_parameter(parameter.name, default, descriptor).value)
+        declared = self.declare_parameter(parameter.name, default, descriptor)
+        return parameter.parse(declared.value)
+
+
+def _health(troubles: list[Trouble], is_working: bool) -> tuple[Any, str]:
+    """Returns the level and the message of a node's `DiagnosticStatus`."""
+    if troubles:
+        is_blocked = any(trouble.blocking for trouble in troubles)
+        level = DiagnosticStatus.ERROR if is_blocked else DiagnosticStatus.WARN
+        return level, "; ".join(trouble.text for trouble in troubles)
+    if is_working:
+        return DiagnosticStatus.OK, "running"
+    return DiagnosticStatus.WARN, "no input"

@@ -24,10 +24,14 @@ from hand_tracker.ros.publishing import try_publish
 TIMEOUT_SECONDS = 180.0
 """Allows for Numba compiling all three stages at once on a slow machine."""
 CAMERA_TOPICS = (INFO_TOPIC, COLOR_TOPIC, DEPTH_TOPIC)
+_SPIN_SECONDS = 0.05  # The longest time between two looks at a condition that is waited for.
 
 
 class Player(Node):
-    """`check` is called while waiting, and raises if waiting has become pointless."""
+    """Publishes frames as a camera would, and records the hands and diagnostics that come back.
+
+    `check` is called while waiting, and raises if waiting has become pointless.
+    """
 
     def __init__(self, context: Context, namespace: str, check: Callable[[], None]) -> None:
         super().__init__("player", namespace=namespace, context=context)
@@ -35,6 +39,7 @@ class Player(Node):
         self.spinner = SingleThreadedExecutor(context=context)
         self.spinner.add_node(self)
         self._camera: dict[str, Any] = {}
+        """The camera's publishers, keyed as in `CAMERA_TOPICS`."""
         self.received: list[HandSkeletonArray] = []
         """Every message of the `hands` topic."""
         self.arrivals: dict[float, tuple[float, HandSkeletonArray]] = {}
@@ -52,11 +57,12 @@ class Player(Node):
         The topic `compressed` carries `CompressedImage`.
         """
         self.stop_camera()
-        names = {topic: topic.lstrip("/") for topic in CAMERA_TOPICS} | (renamed or {})
-        types = {topic: CameraInfo if topic.endswith("info") else Image for topic in names} | {
-            compressed: CompressedImage
-        }
-        self._camera = {topic: self.create_publisher(types[topic], name, qos) for topic, name in names.items() if name}
+        names = {topic: topic.lstrip("/") for topic in CAMERA_TOPICS}
+        if renamed:
+            names |= renamed
+        for topic, name in names.items():
+            if name:
+                self._camera[topic] = self.create_publisher(_message_type(topic, compressed), name, qos)
         # The nodes may have no use for colour. If they do, they subscribe to it before the depth.
         needed = [publisher for topic, publisher in self._camera.items() if topic != COLOR_TOPIC]
         self.wait_for(lambda: all(publisher.get_subscription_count() for publisher in needed), "the nodes to start")
@@ -65,7 +71,8 @@ class Player(Node):
 
     def stop_camera(self) -> None:
         while self._camera:
-            self.destroy_publisher(self._camera.popitem()[1])
+            _, publisher = self._camera.popitem()
+            self.destroy_publisher(publisher)
 
     def send(self, messages: dict[str, Any]) -> None:
         """Publishes rosbags messages, keyed as in `CAMERA_TOPICS`."""
@@ -85,7 +92,8 @@ class Player(Node):
             self.wait_for(lambda: self._camera[COLOR_TOPIC].wait_for_all_acked(Duration(seconds=1)), "the colour image")
         self.send({DEPTH_TOPIC: depth})
         self.wait_for(lambda: stamp in self.arrivals, f"the frame stamped {stamp:.3f}")
-        return self.arrivals[stamp][1]
+        _, hands = self.arrivals[stamp]
+        return hands
 
     def wait_for(self, condition: Callable[[], Any], what: str) -> None:
         """Listens until `condition` holds."""
@@ -94,16 +102,29 @@ class Player(Node):
             self._check()
             if time.monotonic() > deadline:
                 raise HandTrackerError(f"waited {TIMEOUT_SECONDS:.0f} s for {what}: check that UDP works on localhost")
-            self.spinner.spin_once(timeout_sec=0.05)
+            self.spinner.spin_once(timeout_sec=_SPIN_SECONDS)
 
     def listen_until(self, moment: float) -> None:
         """Listens until this time on the monotonic clock."""
-        while (remaining := moment - time.monotonic()) > 0:
+        while True:
+            remaining = moment - time.monotonic()
+            if remaining <= 0:
+                return
             self.spinner.spin_once(timeout_sec=remaining)
 
     def _on_diagnostics(self, message: DiagnosticArray) -> None:
-        self.health |= {status.name.split()[-1]: status for status in message.status}
+        for status in message.status:
+            node_name = status.name.split()[-1]  # The name is "namespace: node".
+            self.health[node_name] = status
 
     def _on_hands(self, message: HandSkeletonArray) -> None:
         self.received.append(message)
         self.arrivals.setdefault(seconds(message.header.stamp), (time.monotonic(), message))
+
+
+def _message_type(topic: str, compressed_topic: str) -> Any:
+    if topic == compressed_topic:
+        return CompressedImage
+    if topic.endswith("info"):
+        return CameraInfo
+    return Image

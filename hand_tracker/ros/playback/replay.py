@@ -19,8 +19,11 @@ from hand_tracker.recordings.salvage import Stored
 from hand_tracker.ros.process import ros_running
 from hand_tracker.ros.publishing import LATCHED, try_publish
 
-_SETTLING_SECONDS = 0.6  # for a subscriber to find the other topics too
-_QUEUE = 10
+_SUBSCRIBER_POLL_SECONDS = 0.05  # Between two looks for the first subscriber.
+_SETTLING_SECONDS = 0.6  # For that subscriber to find the other topics too.
+_LONGEST_LAG_SECONDS = 0.1  # A player that is further behind does not try to catch up.
+_END_PAUSE_SECONDS = 1 / 30  # After each pass, in the recording's time.
+_QUEUE = 10  # Messages.
 
 
 def replay(
@@ -31,19 +34,21 @@ def replay(
     clock: bool,
     ros_arguments: list[str],
 ) -> None:
-    """`topics` gives each one's type, and `messages()` one pass through them. It starts once somebody listens."""
+    """Publishes a recording, and starts once somebody listens.
+
+    `topics` gives each topic's type, and `messages()` one pass through the recording.
+    """
     with suppress(KeyboardInterrupt), ros_running(ros_arguments, large_images=True):
         node = rclpy.create_node(f"player_{os.getpid()}")
-        publishers = _advertise(node, {name: kind for name, kind in topics.items() if not (clock and name == "/clock")})
-        ticks = node.create_publisher(Clock, "/clock", _QUEUE) if clock else None
-        awaited = [name for name in publishers if topics[name] in (IMAGE, COMPRESSED_IMAGE)] or list(publishers)
-        print(f"Waiting for a subscriber to {' or '.join(awaited)}.", flush=True)
-        while not any(publishers[name].get_subscription_count() for name in awaited):
-            time.sleep(0.05)
-        time.sleep(_SETTLING_SECONDS)
+        played_topics = dict(topics)
+        if clock:
+            played_topics.pop("/clock", None)  # Ours takes the place of a recorded one.
+        publishers = _advertise(node, played_topics)
+        clock_publisher = node.create_publisher(Clock, "/clock", _QUEUE) if clock else None
+        _wait_for_subscriber(publishers, topics)
         print("Playing.", flush=True)
         while True:
-            _play_once(messages(), publishers, speed, ticks)
+            _play_once(messages(), publishers, speed, clock_publisher)
             if not loop:
                 break
         for publisher in publishers.values():
@@ -52,12 +57,15 @@ def replay(
 
 
 def _advertise(node: Any, topics: Mapping[str, str]) -> dict[str, Any]:
-    publishers, left_out = {}, []
+    """Returns a publisher for each topic whose type is installed and whose name is valid."""
+    publishers = {}
+    left_out = []
     for topic, kind in topics.items():
         package, _, name = kind.rpartition("/")
+        qos = LATCHED if "tf_static" in topic else _QUEUE
         try:
-            message_type = getattr(import_module(package.replace("/", ".")), name)
-            publishers[topic] = node.create_publisher(message_type, topic, LATCHED if "tf_static" in topic else _QUEUE)
+            module = import_module(package.replace("/", "."))
+            publishers[topic] = node.create_publisher(getattr(module, name), topic, qos)
         except (AttributeError, ImportError, ValueError, rclpy.exceptions.NameValidationException):
             left_out.append(topic)
     if not publishers:
@@ -67,17 +75,28 @@ def _advertise(node: Any, topics: Mapping[str, str]) -> dict[str, Any]:
     return publishers
 
 
-def _play_once(messages: Iterable[Stored], publishers: Mapping[str, Any], speed: float, ticks: Any) -> None:
-    start = math.nan
+def _wait_for_subscriber(publishers: Mapping[str, Any], types: Mapping[str, str]) -> None:
+    """Waits until an image topic has a subscriber. In a recording without images, any topic will do."""
+    image_topics = [topic for topic in publishers if types[topic] in (IMAGE, COMPRESSED_IMAGE)]
+    awaited = image_topics or list(publishers)
+    print(f"Waiting for a subscriber to {' or '.join(awaited)}.", flush=True)
+    while not any(publishers[topic].get_subscription_count() for topic in awaited):
+        time.sleep(_SUBSCRIBER_POLL_SECONDS)
+    time.sleep(_SETTLING_SECONDS)
+
+
+def _play_once(messages: Iterable[Stored], publishers: Mapping[str, Any], speed: float, clock_publisher: Any) -> None:
+    start = -math.inf  # When the recording's time was 0, on the monotonic clock. The first message sets it.
     for topic, _, time_ns, data in messages:
         if topic not in publishers:
             continue
+        offset = time_ns / 1e9 / speed
         # A player that has fallen behind carries on from there, and does not send a burst to catch up.
-        due = time_ns / 1e9 / speed
-        if not time.monotonic() - 0.1 < start + due:
-            start = time.monotonic() - due
-        time.sleep(max(start + due - time.monotonic(), 0))
-        if ticks:
-            try_publish(ticks, Clock(clock=rclpy.time.Time(nanoseconds=time_ns).to_msg()))
+        if start + offset <= time.monotonic() - _LONGEST_LAG_SECONDS:
+            start = time.monotonic() - offset
+        time.sleep(max(start + offset - time.monotonic(), 0))
+        if clock_publisher:
+            stamp = rclpy.time.Time(nanoseconds=time_ns).to_msg()
+            try_publish(clock_publisher, Clock(clock=stamp))
         try_publish(publishers[topic], bytes(data))
-    time.sleep(1 / 30 / speed)
+    time.sleep(_END_PAUSE_SECONDS / speed)

@@ -18,11 +18,14 @@ from hand_tracker.errors import HandTrackerError
 from hand_tracker.ros.parameters import NODES
 from hand_tracker.ros.playback.player import Player
 
-SEPARATE = tuple((node,) for node in NODES)
-TOGETHER = (NODES,)
+SEPARATE = tuple((node,) for node in NODES)  # For `Rig.start`: a process for each node.
+TOGETHER = (NODES,)  # For `Rig.start`: one process for all three.
 COMMAND = (sys.executable, "-m", "hand_tracker")
 RUN = (*COMMAND, "run")
 _GLOBAL_TOPICS = ("/tf", "/tf_static", "/diagnostics", "/clock")
+_FIRST_DOMAIN_ID = 60  # The process id chooses a ROS domain from here on,
+_DOMAIN_COUNT = 40  # among this many.
+_STOP_SECONDS = 60  # How long a process gets to exit before it is killed.
 
 
 def confine_to_localhost() -> None:
@@ -30,13 +33,19 @@ def confine_to_localhost() -> None:
     for name in ("ROS_STATIC_PEERS", "ROS_DISCOVERY_SERVER"):
         os.environ.pop(name, None)
     os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
-    os.environ["ROS_DOMAIN_ID"] = str(60 + os.getpid() % 40)
+    os.environ["ROS_DOMAIN_ID"] = str(_FIRST_DOMAIN_ID + os.getpid() % _DOMAIN_COUNT)
     if os.environ.get("ROS_DISTRO") == "humble":
         os.environ["ROS_LOCALHOST_ONLY"] = "1"
 
 
 class Rig(ExitStack):
-    """`with Rig() as rig: rig.start(); rig.player.start_camera(); rig.player.track(frame)`."""
+    """Runs the nodes in a namespace of their own, and stops them on exit.
+
+    with Rig() as rig:
+        rig.start()
+        rig.player.start_camera()
+        hands = rig.player.track(frame)
+    """
 
     def __enter__(self) -> "Rig":
         self.choose_network()
@@ -59,25 +68,26 @@ class Rig(ExitStack):
     def start(self, groups: Sequence[Sequence[str]] = SEPARATE, **parameters: Any) -> None:
         """Starts one process per group of nodes, with every topic inside the rig's namespace."""
         parameters = {"camera_namespace": "camera", **parameters}
+        assignments = [f"{name}:={value}" for name, value in parameters.items()]
         for group in groups:
-            self.spawn(
-                *(f"--node={node}" for node in group),
-                *(f"{name}:={value}" for name, value in parameters.items()),
-                *self.ros_arguments,
-            )
+            node_options = [f"--node={node}" for node in group]
+            self.spawn(*node_options, *assignments, *self.ros_arguments)
 
     @property
     def ros_arguments(self) -> list[str]:
-        """Those that put a node and the global topics inside the rig's namespace."""
-        rules = [f"__ns:={self.namespace}", *(f"{topic}:={self.namespace}{topic}" for topic in _GLOBAL_TOPICS)]
-        return ["--ros-args", *(word for rule in rules for word in ("-r", rule))]
+        """The arguments that put a node and the global topics inside the rig's namespace."""
+        arguments = ["--ros-args", "-r", f"__ns:={self.namespace}"]
+        for topic in _GLOBAL_TOPICS:
+            arguments += ["-r", f"{topic}:={self.namespace}{topic}"]
+        return arguments
 
     def spawn(self, *arguments: str, program: Sequence[str] = RUN) -> "subprocess.Popen[bytes]":
         """Starts `hand-tracker run`, or another program, with these arguments."""
         # In a folder of its own, because `-m` would prefer a source tree in the working directory to the install.
         command = [*program, *arguments]
-        self.processes.append(subprocess.Popen(command, cwd=self._folder, stdout=self._log, stderr=self._log))
-        return self.processes[-1]
+        process = subprocess.Popen(command, cwd=self._folder, stdout=self._log, stderr=self._log)
+        self.processes.append(process)
+        return process
 
     def kill(self, process: "subprocess.Popen[bytes]") -> None:
         """Ends one process as a crash does."""
@@ -87,12 +97,13 @@ class Rig(ExitStack):
 
     def stop(self, signal_number: int = signal.SIGINT) -> list[int]:
         """Stops the processes as Ctrl-C does, and returns their exit statuses."""
-        processes, self.processes = self.processes, []
+        processes = self.processes
+        self.processes = []
         with ExitStack() as last_resort:
             for process in processes:
                 last_resort.callback(process.kill)
                 process.send_signal(signal_number)
-            return [process.wait(timeout=60) for process in processes]
+            return [process.wait(timeout=_STOP_SECONDS) for process in processes]
 
     @property
     def log(self) -> str:
