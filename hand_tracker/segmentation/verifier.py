@@ -1,4 +1,4 @@
-"""A tiny network that glimpses a place with all that surrounds it: is a hand there, and where is its middle?
+"""A tiny network that sees a place with its surroundings, and says whether a hand is there and where its middle is.
 
 The detection forest takes any small blob for a hand. This is what keeps those from costing the later stages time.
 """
@@ -8,46 +8,70 @@ from pathlib import Path
 import numpy as np
 
 from hand_tracker._util.arrays import Array
-from hand_tracker._util.compiled import kernel
+from hand_tracker._util.compiled import helper, kernel
 from hand_tracker._util.geometry import Intrinsics, Vector
 from hand_tracker.models.patch_format import BACKGROUND, MIDDLE_DEPTH
 from hand_tracker.models.runtime import StoredNetwork
 from hand_tracker.segmentation.frame import DepthFrame
 
-FILE_NAME, KIND = "verifier.npz", "hand verifier"
-SIDE, OUTPUTS, UNIT = 64, 4, 0.03
-"""Pixels across a glimpse. The outputs are the offset to the middle, in `UNIT` metres, and the log odds."""
+FILE_NAME = "verifier.npz"
+KIND = "hand verifier"
+SIDE = 64
+"""Pixels across a glimpse, which is the image that the network reads."""
+OUTPUTS = 4
+"""The network gives the offset (x, y, z) to the hand's middle, and the log odds that there is a hand."""
+UNIT = 0.03
+"""Metres for each unit of that offset."""
 
-_PIXEL, _STEP = 0.005, 0.002
+_PIXEL_METRES = 0.005  # The width of a glimpse's pixel at the place looked at.
+_GREY_LEVEL_METRES = 0.002  # The depth that each of a glimpse's grey levels stands for.
+_OVERSAMPLING = 1.5  # The window that a glimpse is taken from has about this many pixels for each of its own.
+_LEAST_DEPTH_RATIO = 0.5  # An offset may at most halve the distance from the camera.
 
 
 class Verifier:
-    """Loads the network."""
+    """Runs the network in a folder of models on one place at a time."""
 
     def __init__(self, folder: Path) -> None:
         self._network = StoredNetwork(folder / FILE_NAME, KIND, SIDE, OUTPUTS)
 
     def look(self, frame: DepthFrame, place: Vector) -> tuple[Vector, float]:
-        """The middle of the hand at `place`, and the log odds that there is one."""
-        depth_mm, camera = frame.around(place, _PIXEL * SIDE / 2, _PIXEL / 1.5)
-        right, down, ahead, odds = self._network(glimpse(depth_mm, camera.intrinsics, place)).tolist()
+        """Returns the middle of the hand at `place`, in metres, and the log odds that there is one."""
+        depth_mm, camera = frame.around(place, _PIXEL_METRES * SIDE / 2, _PIXEL_METRES / _OVERSAMPLING)
+        image = glimpse(depth_mm, camera.intrinsics, place)
+        right, down, ahead, log_odds = self._network(image).tolist()
         x, y, z = place
-        farther = max(1 + UNIT * ahead / z, 0.5)
-        return ((x + UNIT * right) * farther, (y + UNIT * down) * farther, z * farther), odds
+        # The middle moves sideways at the place's depth, and then along the camera's ray.
+        depth_ratio = max(1 + UNIT * ahead / z, _LEAST_DEPTH_RATIO)
+        middle = ((x + UNIT * right) * depth_ratio, (y + UNIT * down) * depth_ratio, z * depth_ratio)
+        return middle, log_odds
 
 
 @kernel
 def glimpse(depth_mm: Array, intrinsics: Intrinsics, place: Vector) -> Array:
-    """The image about `place` at 5 mm a pixel, as uint8 like a patch. The depth image's edges are repeated."""
+    """Returns the image (64, 64) about `place` at 5 mm a pixel, uint8 like a patch. The depth image's edges repeat."""
     fx, fy, cx, cy = intrinsics
     x, y, z = place
-    image, columns = np.empty((SIDE, SIDE), np.uint8), np.empty(SIDE, np.uint32)
-    for i in range(SIDE):
-        columns[i] = min(max(round((x + (i - (SIDE - 1) / 2) * _PIXEL) / z * fx + cx), 0), depth_mm.shape[1] - 1)
+    height, width = depth_mm.shape
+    image = np.empty((SIDE, SIDE), np.uint8)
+    source_columns = np.empty(SIDE, np.uint32)
+    for column in range(SIDE):
+        source_columns[column] = _nearest_index((x + _metres_from_middle(column)) / z * fx + cx, width)
     for row in range(SIDE):
-        source = depth_mm[min(max(round((y + (row - (SIDE - 1) / 2) * _PIXEL) / z * fy + cy), 0), len(depth_mm) - 1)]
+        source_row = depth_mm[_nearest_index((y + _metres_from_middle(row)) / z * fy + cy, height)]
         for column in range(SIDE):
-            reading = source[columns[column]]
-            level = min(max((reading * 0.001 - z) / _STEP + MIDDLE_DEPTH + 0.5, 0), BACKGROUND)
-            image[row, column] = int(level) if reading else BACKGROUND
+            reading_mm = source_row[source_columns[column]]
+            level = (reading_mm * 0.001 - z) / _GREY_LEVEL_METRES + MIDDLE_DEPTH + 0.5
+            level = min(max(level, 0), BACKGROUND)
+            image[row, column] = int(level) if reading_mm else BACKGROUND
     return image
+
+
+@helper
+def _metres_from_middle(glimpse_index: int) -> float:
+    return (glimpse_index - (SIDE - 1) / 2) * _PIXEL_METRES
+
+
+@helper
+def _nearest_index(coordinate: float, size: int) -> int:
+    return min(max(round(coordinate), 0), size - 1)
