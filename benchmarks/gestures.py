@@ -9,7 +9,7 @@ from hand_tracker import HandTracker
 from hand_tracker.cli.options import add_settings, between, chosen_settings
 from hand_tracker.evaluation.tables import markdown
 from hand_tracker.gestures.events import EventWatcher
-from hand_tracker.synthesis.film import takes
+from hand_tracker.synthesis.film import film_clips
 from hand_tracker.synthesis.scene import KINECT
 from hand_tracker.synthesis.signs import SIGN_FAMILIES, pinching, signing
 
@@ -19,7 +19,7 @@ SIGNS = (*SIGN_FAMILIES, None)
 def signs_read(tracker: HandTracker, number: int | None, clips: int, seed: int) -> Counter:
     """Every frame counts, the first too. One without a hand counts as no sign."""
     counts = Counter()
-    for clip in islice(takes(partial(signing, number=number), 100 * seed + (number or 0)), clips):
+    for clip in islice(film_clips(partial(signing, number=number), 100 * seed + (number or 0)), clips):
         for frame in clip:
             hands = tracker.update(frame.depth_mm, frame.stamp)
             counts[hands[0].gesture.number_sign if hands else None] += 1
@@ -29,7 +29,7 @@ def signs_read(tracker: HandTracker, number: int | None, clips: int, seed: int) 
 def clean_pinches(tracker: HandTracker, clips: int, seed: int) -> int:
     """How many give one start, one end, and no grab."""
     clean = 0
-    for clip in islice(takes(pinching, seed), clips):
+    for clip in islice(film_clips(pinching, seed), clips):
         watcher = EventWatcher()
         events = [e for frame in clip for e in watcher.update(tracker.update(frame.depth_mm, frame.stamp), frame.stamp)]
         seen = [(event.kind, event.started) for event in events if event.kind in ("pinch", "grab")]

@@ -30,7 +30,7 @@ from hand_tracker.messages.overlay import draw_skeletons
 from hand_tracker.recordings.images import write_image
 from hand_tracker.settings import Settings
 from hand_tracker.synthesis import clutter, scripts
-from hand_tracker.synthesis.film import Script, spliced, takes
+from hand_tracker.synthesis.film import Script, film_clips, join_clips
 from hand_tracker.synthesis.scene import DARKEST_SKIN, LIGHTEST_SKIN, Looks
 
 WORST_CLIPS_KEPT = 5  # Of each run, besides its last clip. Each gets a picture of its worst frame.
@@ -109,8 +109,8 @@ class Bench:
 
     def _film(self, name: str, script: Script, clips: int, rate: float, light: float | None) -> Iterator[Sample]:
         count = math.ceil(clips * self._scale)
-        filmed = islice(takes(script, self._seed, rate, color=light is not None), count)
-        frames = spliced(tqdm(filmed, desc=name, total=count, unit="clip", leave=False, disable=None))
+        filmed = islice(film_clips(script, self._seed, rate, color=light is not None), count)
+        frames = join_clips(tqdm(filmed, desc=name, total=count, unit="clip", leave=False, disable=None))
         if light is not None:
             frames = (frame._replace(color=cv2.convertScaleAbs(frame.color, alpha=light)) for frame in frames)
         return as_samples(frames)

@@ -13,7 +13,7 @@ from hand_tracker.evaluation.matching import match
 from hand_tracker.evaluation.sample import Label
 from hand_tracker.settings import METHODS
 from hand_tracker.synthesis import clutter, scripts
-from hand_tracker.synthesis.film import takes
+from hand_tracker.synthesis.film import film_clips
 from hand_tracker.synthesis.scene import KINECT
 from hand_tracker.synthesis.signs import signing
 
@@ -22,7 +22,7 @@ FRAMES = np.arange(60)
 
 @cache
 def clips(script, count, rate=30):
-    return [list(frames) for frames in islice(takes(script, 5, rate), count)]
+    return [list(frames) for frames in islice(film_clips(script, 5, rate), count)]
 
 
 def steps(clip, stamps=None, **settings):
@@ -45,7 +45,7 @@ def ids(tracked):
 @cache
 def open_hand(take=0):
     """Its depth against an empty background, and its joints."""
-    frame = next(next(islice(takes(partial(signing, number=5), 1), take, None)))
+    frame = next(next(islice(film_clips(partial(signing, number=5), 1), take, None)))
     joints = frame.hands[0].joints
     return np.where(frame.depth_mm < 1000 * joints[:, 2].max() + 100, frame.depth_mm, 0), joints
 

@@ -13,11 +13,11 @@ from hand_tracker.models.archive import SHIPPED
 from hand_tracker.pose.ghand.angles import SHARPNESS
 from hand_tracker.pose.ghand.model import GHandModel
 from hand_tracker.pose.paper.model import PaperModel
-from hand_tracker.pose.patch import upended_patch
+from hand_tracker.pose.patch import principal_axis_patch
 from hand_tracker.segmentation.crop import crop_at
 from hand_tracker.segmentation.frame import DepthFrame
 from hand_tracker.segmentation.region import Region
-from hand_tracker.synthesis.film import takes
+from hand_tracker.synthesis.film import film_clips
 from hand_tracker.synthesis.scene import KINECT
 from hand_tracker.synthesis.scripts import roaming
 from hand_tracker.synthesis.views import paper_view
@@ -49,7 +49,7 @@ def sum_product(candidates, potentials, lengths, length_noise):
 
 def mrf() -> list[Panel]:
     model, clips = PaperModel.load(SHIPPED), []
-    for frames in islice(takes(partial(roaming, view=paper_view), 11), 14):
+    for frames in islice(film_clips(partial(roaming, view=paper_view), 11), 14):
         clips.append([])
         for frame in frames:
             joints, side = frame.hands[0]
@@ -93,5 +93,7 @@ def dot() -> list[Panel]:
         cases = [(region_about(s.frame.depth, s.labels[0].joints), s.labels[0].joints) for s in samples]
         for line, sharpness in zip(lines.values(), (SHARPNESS, 0.0), strict=True):
             estimate = model._replace(sharpness=sharpness).estimate
-            line[distance] = np.mean([errors_mm(estimate(r, upended_patch(r)).joints, truth) for r, truth in cases])
+            line[distance] = np.mean(
+                [errors_mm(estimate(r, principal_axis_patch(r)).joints, truth) for r, truth in cases]
+            )
     return [Panel("GHand, front and top views", "Distance, m", "Mean joint error, mm", lines)]

@@ -79,7 +79,7 @@ def turn_in_place(frame: Array, axis: int, angle: float) -> None:
         frame[row, second] = cos * old_second - sin * old_first
 
 
-def turned_zyx(about_z: float, about_y: float, about_x: float) -> Array:
+def euler_zyx_uncompiled(about_z: float, about_y: float, about_x: float) -> Array:
     """Returns the rotation Rz · Ry · Rx, (3, 3), of three angles in radians.
 
     It is not compiled, so that constants cost no time on import. `euler_zyx` is the compiled form.
@@ -91,7 +91,7 @@ def turned_zyx(about_z: float, about_y: float, about_x: float) -> Array:
     return frame
 
 
-euler_zyx = kernel(turned_zyx)
+euler_zyx = kernel(euler_zyx_uncompiled)
 
 
 @helper

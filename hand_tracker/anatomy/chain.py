@@ -12,7 +12,7 @@ import numpy as np
 
 from hand_tracker._util.arrays import Array
 from hand_tracker._util.compiled import helper, kernel
-from hand_tracker._util.geometry import rotate, squared_distance, turn_in_place, turned_zyx
+from hand_tracker._util.geometry import euler_zyx_uncompiled, rotate, squared_distance, turn_in_place
 from hand_tracker.anatomy.joints import (
     DIGITS,
     INDEX_MCP,
@@ -77,7 +77,7 @@ UPPER_LIMITS = np.radians([angle.highest_deg for angle in _ANGLES])
 # Each digit's first bone at zero angles, as turns about the palm's z, y and x. The turns about x make the
 # fingers converge as they close, and make the thumb flex across the palm.
 _DIGIT_TURNS = np.radians([[42, 12, -62], [0, 0, -7], [0, 0, -2], [0, 0, 3], [0, 0, 9]])
-DIGIT_FRAMES = np.array([turned_zyx(*turns) for turns in _DIGIT_TURNS])
+DIGIT_FRAMES = np.array([euler_zyx_uncompiled(*turns) for turns in _DIGIT_TURNS])
 
 
 @helper

@@ -32,7 +32,7 @@ _FIRST_ANGLES = np.searchsorted(ANGLE_JOINTS, [DIGIT_BASES[digit_of(joint)] for 
 
 
 @helper
-def no_loads() -> Array:
+def empty_bone_equations() -> Array:
     """Returns empty bone equations (21, 6, 7): for each bone, the normal equations of moving it as a free body.
 
     A bone goes by the joint that it ends at. A residual touches only its own bone's equations, and
@@ -155,7 +155,7 @@ def reach(shape: Array, palm: Array, angles: Array, targets: Array, weights: Arr
     angles = angles.copy()
     for _ in range(steps):
         joints, _, axes = pose_chain(shape, angles)
-        bone_equations = no_loads()
+        bone_equations = empty_bone_equations()
         for joint in range(JOINT_COUNT):
             target = to_frame(palm, targets[joint, 0], targets[joint, 1], targets[joint, 2])
             at = (joints[joint, 0], joints[joint, 1], joints[joint, 2])

@@ -7,7 +7,7 @@ from itertools import islice
 from hand_tracker.errors import HandTrackerError
 from hand_tracker.evaluation.sample import Label, Sample
 from hand_tracker.frame import Frame
-from hand_tracker.synthesis.film import spliced, takes
+from hand_tracker.synthesis.film import film_clips, join_clips
 from hand_tracker.synthesis.frame import FilmedFrame
 from hand_tracker.synthesis.scene import KINECT
 from hand_tracker.synthesis.scripts import roaming, still
@@ -31,7 +31,7 @@ def synthetic_set(
     if distances[0] > distances[1]:
         raise HandTrackerError(f"the distances run from {distances[0]} to {distances[1]} m: give the nearer one first")
     script = partial(SETS[name], distances=distances)
-    endless_frames = spliced(takes(script, seed, color=color))
+    endless_frames = join_clips(film_clips(script, seed, color=color))
     return as_samples(islice(endless_frames, frames))
 
 

@@ -40,7 +40,7 @@ class Measures(NamedTuple):
     """The distance from the thumb's tip to the finger's."""
     thumb_aside: float
     """How far the thumb's tip stands out beyond the index finger's knuckle; negative across the palm."""
-    thumb_free: float
+    thumb_clearance: float
     """The distance from the thumb's tip to the nearest finger bone."""
 
 
@@ -77,17 +77,17 @@ def measure(hand: Array) -> Measures:
     middle = _measure_finger(hand, MIDDLE_MCP)
     ring = _measure_finger(hand, RING_MCP)
     little = _measure_finger(hand, LITTLE_MCP)
-    thumb_free = math.inf
+    thumb_clearance = math.inf
     for joint in _FINGER_BONE_ENDS:
         _, distance = along_segment(hand[THUMB_TIP], hand[joint - 1], hand[joint])
-        thumb_free = min(thumb_free, distance)
+        thumb_clearance = min(thumb_clearance, distance)
     return Measures(
         bends=(index.bend, middle.bend, ring.bend, little.bend),
         curls=(index.curl, middle.curl, ring.curl, little.curl),
         reaches=(index.reach, middle.reach, ring.reach, little.reach),
         gaps=(index.gap, middle.gap, ring.gap, little.gap),
         thumb_aside=hand[THUMB_TIP, 1] - hand[INDEX_MCP, 1],
-        thumb_free=thumb_free,
+        thumb_clearance=thumb_clearance,
     )
 
 

@@ -93,10 +93,10 @@ def margins(hand: Measures) -> tuple[Array, Array, Array]:
     shut_or_touching = np.maximum(shut, touching_thumb)
 
     # The thumb's state.
-    thumb_straight = _above(hand.thumb_free, _THUMB_STRAIGHT_FREE_MM)
+    thumb_straight = _above(hand.thumb_clearance, _THUMB_STRAIGHT_FREE_MM)
     thumb_out = min(_above(hand.thumb_aside, _THUMB_OUT_ASIDE_MM), thumb_straight)
-    thumb_in = max(_below(hand.thumb_aside, _THUMB_IN_ASIDE_MM), _below(hand.thumb_free, _THUMB_IN_FREE_MM))
-    thumb_up = _above(hand.thumb_free, _THUMB_UP_FREE_MM)
+    thumb_in = max(_below(hand.thumb_aside, _THUMB_IN_ASIDE_MM), _below(hand.thumb_clearance, _THUMB_IN_FREE_MM))
+    thumb_up = _above(hand.thumb_clearance, _THUMB_UP_FREE_MM)
 
     # The index finger's state, which tells a hook from a fist.
     less_bent_than_middle = _above(bends[_MIDDLE] - bends[_INDEX], _RAISED_ABOVE_MIDDLE_DEGREES)

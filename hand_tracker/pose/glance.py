@@ -30,13 +30,13 @@ def log_odds_of(hand_shares: Array, leaves: Array) -> float:
 
 
 @kernel
-def hand_odds(trees: Trees, hand_shares: Array, image: Array, pixel_count: int) -> float:
+def hand_log_odds(trees: Trees, hand_shares: Array, image: Array, pixel_count: int) -> float:
     """Returns the log odds that a patch shows a hand, from the leaves that `pixel_count` of its pixels reach."""
     pixels = sample_pixels(image, pixel_count, CENTERED_PHASE)
     leaves = find_leaves(trees, image, pixels)
     return log_odds_of(hand_shares, leaves.ravel())
 
 
-def worth_a_look(trees: Trees, hand_shares: Array, image: Array) -> bool:
+def may_be_hand(trees: Trees, hand_shares: Array, image: Array) -> bool:
     """Returns False for a patch that is plainly no hand, so that it costs no more time."""
-    return hand_odds(trees, hand_shares, image, GLANCE_PIXELS) >= LEAST_LOG_ODDS
+    return hand_log_odds(trees, hand_shares, image, GLANCE_PIXELS) >= LEAST_LOG_ODDS

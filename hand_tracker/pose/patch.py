@@ -50,7 +50,7 @@ def cut_patch(region: Region, center: Array, roll: float = 0.0) -> Patch:
     return Patch(*_cut(region.depth_mm, region.camera.intrinsics, tuple(center.tolist()), roll))
 
 
-def upended_patch(region: Region) -> Patch:
+def principal_axis_patch(region: Region) -> Patch:
     """Cuts a patch with the region's long axis upright, so that a roll of the camera changes only the sampling."""
     unrolled = cut_patch(region, region.center)
     return cut_patch(region, region.center, _find_upright_roll(unrolled.image))

@@ -10,7 +10,7 @@ from rclpy.node import Node
 
 from hand_tracker.messages.checkup import Checkup, Finding
 from hand_tracker.ros.dds import ENOUGH_BUFFER_BYTES, PROFILE, RAISE_THE_BUFFER, receive_buffer_bytes, users_profile
-from hand_tracker.ros.feed import CameraFeed, with_seen_images
+from hand_tracker.ros.feed import CameraFeed, with_image_topics
 from hand_tracker.ros.parameters import NAMESPACE, NODES
 from hand_tracker.ros.process import ros_running
 from hand_tracker.ros.troubles import PATIENCE_SECONDS, Troubles
@@ -31,7 +31,9 @@ def examine_graph(options: Mapping[str, Any], checkup: Checkup, ros_arguments: l
         findings = checkup.findings(feed.topic)
         _add_troubles(findings, troubles, node)
         if not findings:
-            findings.append(Finding("problem", with_seen_images(node, "no usable depth came: check the camera's rate")))
+            findings.append(
+                Finding("problem", with_image_topics(node, "no usable depth came: check the camera's rate"))
+            )
         findings.append(_nodes_finding(node.get_node_names()))
         findings += transport_findings(feed.is_best_effort, receive_buffer_bytes())
         node.destroy_node()
@@ -53,7 +55,7 @@ def _add_troubles(findings: list[Finding], troubles: Troubles, node: Node) -> No
         if not trouble.blocking:
             findings.append(Finding("note", trouble.text))
         elif not any(finding.level == "problem" for finding in findings):
-            findings.append(Finding("problem", with_seen_images(node, trouble.text)))
+            findings.append(Finding("problem", with_image_topics(node, trouble.text)))
 
 
 def transport_findings(best_effort: bool, buffer_bytes: int | None) -> list[Finding]:

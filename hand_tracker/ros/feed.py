@@ -36,7 +36,7 @@ _TF_QUEUE = 100  # Messages.
 _TOLERATED_LOSS = 0.1  # The share of depth images that may go missing without a word.
 
 
-def seen_images(node: Node) -> list[str]:
+def image_topics_in_graph(node: Node) -> list[str]:
     """Returns the image topics that have a publisher, other than our own."""
     image_types = {f"sensor_msgs/msg/{kind.__name__}" for kind in _IMAGES}
     topics = []
@@ -46,9 +46,9 @@ def seen_images(node: Node) -> list[str]:
     return sorted(topics)
 
 
-def with_seen_images(node: Node, text: str) -> str:
+def with_image_topics(node: Node, text: str) -> str:
     """Returns the text of a trouble, followed by the image topics that there are to choose from."""
-    seen = ", ".join(seen_images(node)) or "none"
+    seen = ", ".join(image_topics_in_graph(node)) or "none"
     return f"{text} (image topics seen: {seen})"
 
 
@@ -129,7 +129,7 @@ class CameraFeed:
             self._on_loss()
 
     def _cure_for_silence(self) -> str:
-        seen = seen_images(self._node)
+        seen = image_topics_in_graph(self._node)
         is_advertised = any(topic in seen for topic in self._streams)
         if is_advertised and time.monotonic() - self._info_heard_at < LONGEST_GAP:
             if self.color.is_coming:

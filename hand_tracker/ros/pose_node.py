@@ -21,7 +21,7 @@ class PoseNode(StageNode):
         self._output = self.create_publisher(HandProposalsArray, self.output_topic, 1)
         self.listen(HandRegionArray, "regions", self._on_regions)
 
-    def is_heard(self) -> bool:
+    def has_subscriber(self) -> bool:
         return bool(self._output.get_subscription_count())
 
     def _on_regions(self, message: HandRegionArray) -> None:

@@ -13,7 +13,7 @@ from hand_tracker.frame import Frame
 from hand_tracker.msg import HandRegionArray
 from hand_tracker.ros.camera_faults import is_blind
 from hand_tracker.ros.debug_view import DebugView
-from hand_tracker.ros.feed import CameraFeed, with_seen_images
+from hand_tracker.ros.feed import CameraFeed, with_image_topics
 from hand_tracker.ros.internal_messages import region_to_message
 from hand_tracker.ros.parameters import READY
 from hand_tracker.ros.stage_node import StageNode
@@ -41,18 +41,18 @@ class SegmentationNode(StageNode):
         self._output = self.create_publisher(HandRegionArray, self.output_topic, 1)
         self.create_service(Trigger, "reset", self._on_reset)
 
-    def is_heard(self) -> bool:
+    def has_subscriber(self) -> bool:
         return bool(self._output.get_subscription_count())
 
     def say(self, trouble: Trouble) -> None:
-        self.get_logger().warning(with_seen_images(self, trouble.text) if trouble.blocking else trouble.text)
+        self.get_logger().warning(with_image_topics(self, trouble.text) if trouble.blocking else trouble.text)
 
     def follow_graph(self) -> None:
         was_listening = self.listening
         super().follow_graph()
         if self.listening and not was_listening:
             self.get_logger().info(READY)
-        if not self.is_heard():
+        if not self.has_subscriber():
             text = "waiting for pose_node and tracking_node: start them, and allow a minute for their first start"
             self.troubles.note(text, patience=PATIENCE_SECONDS)
         if self.listening:

@@ -101,7 +101,7 @@ class StageNode(Node):
         """Logs a new trouble."""
         self.get_logger().warning(trouble.text)
 
-    def is_heard(self) -> bool:
+    def has_subscriber(self) -> bool:
         """Whether the next stage listens. The chain connects from its end, so that no frame enters it too early."""
         return True
 
@@ -111,16 +111,16 @@ class StageNode(Node):
         if self.twins.has_twin:
             self._note_twin()
         if not self.listening:
-            self.listening = self.is_heard()
+            self.listening = self.has_subscriber()
         if self.listening and self._input:
             self._input.connect()
 
     def _note_twin(self) -> None:
-        outcome = "this copy stands by" if self.twins.has_elder else "the later copy stands by"
+        outcome = "this copy stands by" if self.twins.has_older_copy else "the later copy stands by"
         self.troubles.note(
             f"{self.get_name()} is running twice in {self.get_namespace()}, so {outcome}: "
             "stop one, or give each a namespace of its own",
-            blocking=self.twins.has_elder,
+            blocking=self.twins.has_older_copy,
         )
 
     def _diagnose(self) -> None:

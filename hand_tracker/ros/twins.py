@@ -38,14 +38,14 @@ class Twins:
         return time.monotonic() - self._any_heard_at < _SILENCE_SECONDS
 
     @property
-    def has_elder(self) -> bool:
+    def has_older_copy(self) -> bool:
         return time.monotonic() - self._elder_heard_at < _SILENCE_SECONDS
 
     @property
     def must_stand_by(self) -> bool:
         """Whether an older copy runs, or this one is too new to have heard from a copy that the graph shows."""
         is_new = time.monotonic() - self._first_poll_at < _SILENCE_SECONDS
-        return self.has_elder or (is_new and self._has_company)
+        return self.has_older_copy or (is_new and self._has_company)
 
     def _on_heartbeat(self, other: Header) -> None:
         if other.frame_id == self._own.frame_id:

@@ -74,7 +74,9 @@ def film(
         yield FilmedFrame(stamp, shot.depth_mm, color_image, hands)
 
 
-def takes(script: Script, seed: int = 0, rate: float = 30.0, color: bool = False) -> Iterator[Iterator[FilmedFrame]]:
+def film_clips(
+    script: Script, seed: int = 0, rate: float = 30.0, color: bool = False
+) -> Iterator[Iterator[FilmedFrame]]:
     """Films clips from one script without end, right and left in turn. The same arguments give the same frames."""
     for take, side in enumerate(itertools.cycle(SIDES)):
         rng = np.random.default_rng([seed, take])
@@ -82,7 +84,7 @@ def takes(script: Script, seed: int = 0, rate: float = 30.0, color: bool = False
         yield film(clip, random_seed(rng), rate, side, color)
 
 
-def spliced(clips: Iterable[Iterable[FilmedFrame]]) -> Iterator[FilmedFrame]:
+def join_clips(clips: Iterable[Iterable[FilmedFrame]]) -> Iterator[FilmedFrame]:
     """Joins clips into one stream, with a gap after each that makes a tracker start afresh."""
     next_start = 0.0
     for frames in clips:

@@ -67,12 +67,10 @@ def random_grasp(rng: np.random.Generator, shape: Array) -> tuple[Array, Solid]:
     """Returns angles (21,), and the ball, can or box that they hold in the palm or by the fingertips."""
     while True:
         by_tips = rng.random() < _FINGERTIP_GRASP_CHANCE
-        open_angles = _open_hand(rng)
-        angles = (open_angles + rng.normal(0, 0.05, ANGLE_COUNT)).clip(LOWER_LIMITS, UPPER_LIMITS)
+        angles = (_open_hand(rng) + rng.normal(0, 0.05, ANGLE_COUNT)).clip(LOWER_LIMITS, UPPER_LIMITS)
         box = _place_object(rng, pose_chain(shape, angles)[0], by_tips)
         touching = _close_digits(box, shape, angles, _closing_rates(rng), by_tips)
-        # `open_angles` is not read again, so this affects the result only through its random draws.
-        _follow_neighbours(rng, open_angles, touching)
+        _follow_neighbours(rng, angles, touching)
         angles = angles.clip(LOWER_LIMITS, UPPER_LIMITS)
         if touching[THUMB] and touching[INDEX] and not collides(pose_chain(shape, angles)[0]):
             return angles, box.solid

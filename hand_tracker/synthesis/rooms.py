@@ -68,7 +68,10 @@ def _room_view(rng: np.random.Generator, mesh: HandMesh) -> RoomView:
 def _in_coarse_pixels(sensor: Sensor) -> Sensor:
     """Shrinks the faults that are counted in pixels, since a view's pixels are larger than a sensor's."""
     return sensor._replace(
-        wobble=0.7 * sensor.wobble, webbing=sensor.webbing // 2, smear=sensor.smear // 2, bloat=sensor.bloat // 2
+        wobble=0.7 * sensor.wobble,
+        gap_fill_pixels=sensor.gap_fill_pixels // 2,
+        smear=sensor.smear // 2,
+        dilation_pixels=sensor.dilation_pixels // 2,
     )
 
 

@@ -1,6 +1,5 @@
 """Single hands, and things that are not hands, cropped by the real segmentation code."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,12 +15,10 @@ from hand_tracker.synthesis.raster import rasterize
 from hand_tracker.synthesis.sensor import cut_at_border, degrade, punch_holes, random_seed, random_sensor, sense
 from hand_tracker.synthesis.solids import Solid
 from hand_tracker.synthesis.subjects import not_a_hand, posed_hand
+from hand_tracker.synthesis.views import View
 from hand_tracker.tracking.visibility import visible_joints
 
-View = Callable[[np.random.Generator], Array]
-"""A function that draws a palm-to-camera rotation (3, 3)."""
-
-FEWEST_VISIBLE = 6
+FEWEST_VISIBLE_JOINTS = 6
 """The fewest joints that a sample shows. A hand that shows fewer would only teach that clutter may be a hand."""
 
 _DISTANCE_RANGE_M = (0.28, 1.3)
@@ -65,7 +62,7 @@ def hand_sample(
         if region is None:
             continue
         visible = visible_joints(hand.joints, region.depth_mm, region.camera.intrinsics)
-        if visible.sum() >= FEWEST_VISIBLE:
+        if visible.sum() >= FEWEST_VISIBLE_JOINTS:
             return HandSample(region, hand.joints, hand.palm_to_camera, hand.angles)
 
 

@@ -12,14 +12,13 @@ from hand_tracker.synthesis.motion import constant, ease
 from hand_tracker.synthesis.staging import (
     DISTANCES,
     Distances,
-    View,
     hovering,
     one_hand_clip,
     palm_about,
     place_in_view,
     random_actor,
 )
-from hand_tracker.synthesis.views import any_view, turned
+from hand_tracker.synthesis.views import View, any_view, turned
 
 SWIPE_SPEED = 1.0
 """The speed of the hand in `swipe`, in metres a second."""

@@ -32,14 +32,14 @@ class Sensor(NamedTuple):
     """Axial noise: the standard deviation of a reading, in metres."""
     step_at_one_metre: float
     """Disparity quantisation: the metres between readings, which grow with the square of the depth. 0 for none."""
-    webbing: int = 0
+    gap_fill_pixels: int = 0
     """Gaps up to this many pixels wide are filled in, by a sensor that matches windows."""
     smear: int = 0
     """Further rounds of blurring, as stereo matching has."""
     flying: float = 0.0
     """Flying pixels: the metres by which an edge pixel may trail toward the background, as in time of flight."""
-    bloat: int = 0
-    """Pixels by which every near surface widens, as in stereo matching. It applies only with `webbing`."""
+    dilation_pixels: int = 0
+    """Pixels by which every near surface widens, as in stereo matching. It applies only with `gap_fill_pixels`."""
 
 
 KINECT_SENSOR = Sensor(wobble=0.5, fattening=0.5, dropout=0.15, blur=0.012, noise=0.001, step_at_one_metre=0.00285)
@@ -62,7 +62,7 @@ def random_sensor(rng: np.random.Generator) -> Sensor:
             blur=0.008 + 0.02 * blur,
             noise=0.0012 * noise,
             step_at_one_metre=KINECT_SENSOR.step_at_one_metre,
-            webbing=int(2.6 * gaps),
+            gap_fill_pixels=int(2.6 * gaps),
         )
     if kind < 0.74:  # Time of flight.
         return Sensor(
@@ -81,9 +81,9 @@ def random_sensor(rng: np.random.Generator) -> Sensor:
         blur=0.02 + 0.04 * blur,
         noise=0.0,
         step_at_one_metre=0.001,
-        webbing=1 + int(6 * gaps),
+        gap_fill_pixels=1 + int(6 * gaps),
         smear=1 + int(6 * blur),
-        bloat=int(3 * noise),
+        dilation_pixels=int(3 * noise),
     )
 
 
@@ -159,8 +159,8 @@ def _add_speckle(rng: np.random.Generator, depth: Array) -> None:
 
 def sense(depth: Array, sensor: Sensor, seed: int) -> Array:
     """Turns a clean image in float32 metres into the uint16 millimetres that the sensor reports; 0 is no reading."""
-    if sensor.webbing:
-        depth = _close_gaps(depth, sensor.webbing, sensor.bloat)
+    if sensor.gap_fill_pixels:
+        depth = _close_gaps(depth, sensor.gap_fill_pixels, sensor.dilation_pixels)
     return _read(depth, sensor, seed)
 
 
@@ -178,7 +178,7 @@ def _close_gaps(depth: Array, gap_pixels: int, widening_pixels: int) -> Array:
 
 @kernel
 def _read(depth: Array, sensor: Sensor, seed: int) -> Array:
-    """Applies all faults but `webbing` and `bloat` to a clean image, and returns uint16 millimetres."""
+    """Applies all faults but gap filling and dilation to a clean image, and returns uint16 millimetres."""
     np.random.seed(seed)  # noqa: NPY002 (Numba's own state, one for each thread)
     ragged = _with_ragged_edges(depth, sensor)
     for _ in range(sensor.smear):

@@ -1,6 +1,6 @@
 """What scripts are built from: unseen hands, places in view, and people who hold a hand there."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
@@ -16,8 +16,6 @@ from hand_tracker.synthesis.poses import random_pose
 from hand_tracker.synthesis.scene import KINECT, Part, person, random_looks
 from hand_tracker.synthesis.solids import Solid
 
-View = Callable[[np.random.Generator], Array]
-"""A function that draws a palm-to-camera rotation (3, 3)."""
 Distances = tuple[float, float]
 """The nearest and the farthest depth of a hand, in metres."""
 

@@ -1,10 +1,15 @@
 """How a hand is turned toward the camera. A view is a palm-to-camera rotation (3, 3)."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from hand_tracker._util.arrays import Array
 from hand_tracker._util.geometry import euler_zyx
 from hand_tracker.synthesis.solids import random_rotation
+
+View = Callable[[np.random.Generator], Array]
+"""Draws the rotation (3, 3) of a palm."""
 
 FACING = np.array([[0.0, 1.0, 0.0], [-1.0, 0.0, 0.0], [0.0, 0.0, 1.0]])
 """The view of a right hand with its fingers up and its palm toward the camera."""

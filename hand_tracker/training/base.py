@@ -57,7 +57,7 @@ _LEAST_WEIGHT = 4  # Out of 127. A lighter vote is not stored.
 
 
 def train_coarse_base(folder: Path, data: TrainingSet) -> None:
-    """Trains the coarse forest on upended patches, and writes it into `folder`.
+    """Trains the coarse forest on principal-axis patches, and writes it into `folder`.
 
     It learns where the palm is and which way it points, and nothing of its twist or side.
     """

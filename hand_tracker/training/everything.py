@@ -13,7 +13,7 @@ from hand_tracker.training.detector import train_detector
 from hand_tracker.training.ghand import train_ghand
 from hand_tracker.training.joint_votes import train_aligned_votes
 from hand_tracker.training.paper import train_paper
-from hand_tracker.training.sets import ALIGNED, UPENDED, UPRIGHT, render_set
+from hand_tracker.training.sets import ALIGNED, PRINCIPAL_AXIS, UPRIGHT, render_set
 
 
 def train(folder: Path, methods: Collection[str], scale: float, seed: int) -> None:
@@ -37,7 +37,7 @@ def train(folder: Path, methods: Collection[str], scale: float, seed: int) -> No
     if "paper" in methods:
         train_paper(folder, render_set(UPRIGHT, scale, seed))
     if "ghand" in methods or "unified" in methods:
-        train_coarse_base(folder, render_set(UPENDED, scale, seed))
+        train_coarse_base(folder, render_set(PRINCIPAL_AXIS, scale, seed))
         aligned = render_set(ALIGNED, scale, seed)
         for trainer in aligned_trainers:
             trainer(folder, aligned)

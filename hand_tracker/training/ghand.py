@@ -9,7 +9,7 @@ from hand_tracker.models.archive import save_archive
 from hand_tracker.pose.ghand.angles import AngleForest
 from hand_tracker.pose.ghand.base import load_base_forests
 from hand_tracker.pose.ghand.model import FILE_NAME, KIND, GHandModel
-from hand_tracker.pose.patch import upended_patch
+from hand_tracker.pose.patch import principal_axis_patch
 from hand_tracker.synthesis.mesh import TRAINING_MESHES, random_hand
 from hand_tracker.synthesis.samples import clutter_sample, hand_sample
 from hand_tracker.synthesis.views import any_view
@@ -36,7 +36,7 @@ def train_ghand(folder: Path, scale: float, seed: int) -> None:
         hand = hand_sample(rng, mesh, any_view).region
         clutter = clutter_sample(rng)
         for region in (hand, clutter):
-            cues.append(model.estimate(region, upended_patch(region)).cues)
+            cues.append(model.estimate(region, principal_axis_patch(region)).cues)
             is_hand.append(region is hand)
     weights = fit_log_odds(np.array(cues), np.array(is_hand))
     save_archive(folder / FILE_NAME, KIND, {"cue_weights": weights}, {"seed": seed, "scale": scale})

@@ -10,7 +10,7 @@ from hand_tracker._util.geometry import Vector
 from hand_tracker.segmentation.detector import Detector, densest_places, slab_votes
 from hand_tracker.segmentation.verifier import SIDE, glimpse
 from hand_tracker.synthesis.rooms import RoomView, room_views
-from hand_tracker.synthesis.samples import FEWEST_VISIBLE
+from hand_tracker.synthesis.samples import FEWEST_VISIBLE_JOINTS
 from hand_tracker.tracking.visibility import visible_joints
 from hand_tracker.training.patches import NOWHERE
 
@@ -64,7 +64,7 @@ def _shows_hand(view: RoomView) -> bool:
     """Says whether the scene has a hand with enough of its joints in sight."""
     if view.joints is None:
         return False
-    return bool(visible_joints(view.joints, view.depth_mm, view.intrinsics).sum() >= FEWEST_VISIBLE)
+    return bool(visible_joints(view.joints, view.depth_mm, view.intrinsics).sum() >= FEWEST_VISIBLE_JOINTS)
 
 
 def _offset_in_glimpse(place: Vector, middle: Array) -> Array:

@@ -12,12 +12,13 @@ from hand_tracker._util.geometry import apply, euler_zyx, inverse, rigid, unproj
 from hand_tracker.anatomy.chain import ANGLE_COUNT
 from hand_tracker.anatomy.joints import JOINT_COUNT
 from hand_tracker.models.patch_format import PATCH_SIDE
-from hand_tracker.pose.patch import Patch, aligned_patch, cut_patch, upended_patch
+from hand_tracker.pose.patch import Patch, aligned_patch, cut_patch, principal_axis_patch
 from hand_tracker.segmentation.region import Region
 from hand_tracker.synthesis.mesh import RENDERS_PER_SHAPE, TRAINING_MESHES, random_hand
 from hand_tracker.synthesis.parts import erase_forearm
-from hand_tracker.synthesis.samples import View, clutter_sample, hand_sample
+from hand_tracker.synthesis.samples import clutter_sample, hand_sample
 from hand_tracker.synthesis.solids import random_rotation
+from hand_tracker.synthesis.views import View
 from hand_tracker.training.workers import BATCH, in_processes
 
 NOWHERE = 9.0
@@ -66,9 +67,9 @@ def as_found(_rng: np.random.Generator, region: Region, _palm: Array) -> Patch:
     return cut_patch(region, region.center)
 
 
-def as_upended(_rng: np.random.Generator, region: Region, _palm: Array) -> Patch:
+def along_principal_axis(_rng: np.random.Generator, region: Region, _palm: Array) -> Patch:
     """Cuts the patch as the coarse base forest sees it."""
-    return upended_patch(region)
+    return principal_axis_patch(region)
 
 
 def as_aligned(rng: np.random.Generator, region: Region, palm: Array) -> Patch:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from hand_tracker.synthesis.views import any_view, paper_view
-from hand_tracker.training.patches import PatchSet, Subjects, as_aligned, as_upended, render_patches
+from hand_tracker.training.patches import PatchSet, Subjects, along_principal_axis, as_aligned, render_patches
 
 
 class Source(NamedTuple):
@@ -17,7 +17,9 @@ class Source(NamedTuple):
 
 
 UPRIGHT = Source(Subjects(paper_view, clutter_share=0.12), renders=90_000, stream=1)
-UPENDED = Source(Subjects(any_view, as_upended, clutter_share=0.08, crowded_share=0.22), renders=150_000, stream=2)
+PRINCIPAL_AXIS = Source(
+    Subjects(any_view, along_principal_axis, clutter_share=0.08, crowded_share=0.22), renders=150_000, stream=2
+)
 ALIGNED = Source(Subjects(any_view, as_aligned, clutter_share=0.075, crowded_share=0.28), renders=500_000, stream=3)
 
 _FEWEST_RENDERS = 100  # At any scale.

@@ -3,7 +3,7 @@ import pytest
 
 from hand_tracker._util.geometry import apply, euler_zyx, rigid
 from hand_tracker.anatomy.chain import ANGLE_NAMES, AVERAGE_SHAPE, LOWER_LIMITS, UPPER_LIMITS, pose_chain
-from hand_tracker.anatomy.inverse import PARAMETERS, add_residual, no_loads, normal_equations
+from hand_tracker.anatomy.inverse import PARAMETERS, add_residual, empty_bone_equations, normal_equations
 from hand_tracker.anatomy.joints import bone_lengths
 from hand_tracker.anatomy.palm import palm_frame
 from hand_tracker.anatomy.posture import joints_of, posture_of, shape_of
@@ -45,7 +45,7 @@ def test_a_left_palm_is_a_proper_frame_with_z_out_of_the_back():
 def test_derivatives_match_finite_differences(joint):
     angles, direction = any_angles(joint), np.array([0.36, -0.48, 0.8])
     joints, _, axes = pose_chain(AVERAGE_SHAPE, angles)
-    loads = no_loads()
+    loads = empty_bone_equations()
     add_residual(loads, joint, tuple(joints[joint]), tuple(direction), 1.0, 1.0)
     normal, gradient = normal_equations(loads, joints, axes)
 

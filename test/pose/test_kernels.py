@@ -6,7 +6,7 @@ from hand_tracker._util.geometry import apply, euler_zyx, inverse, rigid
 from hand_tracker.models.patch_format import BACKGROUND
 from hand_tracker.pose.ghand.dot import EMPTY, FLAT, describe, mismatches
 from hand_tracker.pose.paper.joint_votes import keep_heaviest
-from hand_tracker.pose.patch import aligned_patch, cut_patch, pixel_points, sample_pixels, upended_patch
+from hand_tracker.pose.patch import aligned_patch, cut_patch, pixel_points, principal_axis_patch, sample_pixels
 from hand_tracker.segmentation.region import Region
 from hand_tracker.synthesis.raster import rasterize
 from hand_tracker.synthesis.solids import ellipsoid, limb
@@ -35,7 +35,7 @@ def test_patches_are_upright_at_any_roll(roll):
     palm = rigid(euler_zyx(roll, 0.3, 1.0), np.array([0.1, 0.05, 0.7]))
     ahead, behind = apply(palm, np.array([[0.03, 0, 0], [-0.13, 0, 0]]))
     region = region_of(limb(ahead, behind, 0.04, 0.025), palm[:3, 3])
-    for patch in (aligned_patch(region, palm), aligned_patch(region, palm, "left"), upended_patch(region)):
+    for patch in (aligned_patch(region, palm), aligned_patch(region, palm, "left"), principal_axis_patch(region)):
         x, y, _ = np.subtract(*apply(inverse(patch.to_camera), np.array([ahead, behind])))
         assert abs(np.arctan2(x, -y)) < 0.05
 

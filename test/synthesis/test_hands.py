@@ -76,7 +76,7 @@ def test_the_sensor_adds_the_noise_that_it_is_given_and_invents_no_surface():
 def test_a_stereo_sensor_widens_a_surface_and_webs_over_a_gap():
     depth = np.pad(np.full((20, 20), 0.8, np.float32), 10)
     depth[:, 18:20] = 0
-    reading = sense(depth, Sensor(0.0, 0.0, 0.0, 0.0, 0.0, 0.0, webbing=2, bloat=2), 0)
+    reading = sense(depth, Sensor(0.0, 0.0, 0.0, 0.0, 0.0, 0.0, gap_fill_pixels=2, dilation_pixels=2), 0)
     np.testing.assert_array_equal(reading, np.pad(np.full((22, 22), 800), 9))
 
 

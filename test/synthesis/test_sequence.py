@@ -5,7 +5,7 @@ import pytest
 
 from hand_tracker.anatomy.palm import palm_frame
 from hand_tracker.synthesis import clutter, scripts
-from hand_tracker.synthesis.film import film, takes
+from hand_tracker.synthesis.film import film, film_clips
 from hand_tracker.synthesis.scene import Scene
 from hand_tracker.synthesis.sequence import KINECT, generate_sequence
 
@@ -30,7 +30,7 @@ def test_a_sequence_moves_the_same_at_any_rate_and_on_either_side():
 
 @pytest.mark.parametrize("script", WITH_HANDS)
 def test_labelled_hands_are_in_view(script):
-    frames = [frame for clip in islice(takes(script, rate=2), 2) for frame in clip]
+    frames = [frame for clip in islice(film_clips(script, rate=2), 2) for frame in clip]
     shares = [share_on_the_surface(frame.depth_mm, hand.joints) for frame in frames for hand in frame.hands]
     assert min(shares) > 0.5
     assert {hand.side for frame in frames for hand in frame.hands} == {"left", "right"}
@@ -54,7 +54,7 @@ def test_only_what_changes_gets_new_noise_and_there_is_no_seam():
 
 
 def test_colour_leaves_the_depth_alone():
-    plain, colored = (next(next(takes(clutter.handover, color=color))) for color in (False, True))
+    plain, colored = (next(next(film_clips(clutter.handover, color=color))) for color in (False, True))
     np.testing.assert_array_equal(plain.depth_mm, colored.depth_mm)
     assert (plain.color, colored.color.shape) == (None, (480, 640, 3))
 
@@ -73,5 +73,5 @@ def test_swipe_speed():
 
 
 def test_clips_without_a_hand_show_something():
-    frames = [next(clip) for clip in islice(takes(clutter.no_hand), 6)]
+    frames = [next(clip) for clip in islice(film_clips(clutter.no_hand), 6)]
     assert all(not frame.hands and np.sum((frame.depth_mm > 0) & (frame.depth_mm < 1300)) > 500 for frame in frames)

@@ -15,7 +15,7 @@ from hand_tracker.synthesis.mesh import UNSEEN_MESHES, pose_mesh, random_hand
 from hand_tracker.synthesis.raster import rasterize
 from hand_tracker.synthesis.sequence import KINECT
 from hand_tracker.synthesis.views import turned
-from hand_tracker.tracking.fit.smoothing import steadied
+from hand_tracker.tracking.fit.smoothing import smoothed
 from hand_tracker.tracking.fit.solver import FittedSolver
 from hand_tracker.tracking.mrf.bones import BoneLengths
 from hand_tracker.tracking.mrf.solver import ModeChooser
@@ -107,10 +107,10 @@ def test_a_hand_that_the_depth_does_not_bear_out_is_not_reported(region):
 def test_smoothing_removes_noise_and_passes_motion():
     rng, joints, seen = np.random.default_rng(0), TRUTH, []
     for _ in range(60):
-        joints = steadied(joints, TRUTH + rng.normal(0, 0.001, (21, 3)), np.full(21, 0.008), 1 / 30)
+        joints = smoothed(joints, TRUTH + rng.normal(0, 0.001, (21, 3)), np.full(21, 0.008), 1 / 30)
         seen.append(joints - TRUTH)
     assert np.std(seen) < 0.0004
-    np.testing.assert_allclose(steadied(TRUTH, TRUTH + 0.02, np.full(21, 0.008), 1 / 30), TRUTH + 0.02, atol=1e-4)
+    np.testing.assert_allclose(smoothed(TRUTH, TRUTH + 0.02, np.full(21, 0.008), 1 / 30), TRUTH + 0.02, atol=1e-4)
 
 
 def test_proposals_that_make_no_palm_make_no_hand(region):

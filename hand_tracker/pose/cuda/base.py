@@ -20,7 +20,7 @@ def upload_base(forest: BaseForest) -> BaseForest:
 
 @cuda.jit(device=True)
 def hand_log_odds(forest: BaseForest, image: Array, most_pixels: int, shared: Shared) -> float:
-    """Returns the log odds that a patch shows a hand, as `glance.hand_odds` does."""
+    """Returns the log odds that a patch shows a hand, as `glance.hand_log_odds` does."""
     count = sample(image, most_pixels, shared)
     walk(forest.trees, image, shared.pixels[:count], shared.leaves)
     if cuda.threadIdx.x == 0:

@@ -25,7 +25,7 @@ from hand_tracker.pose.cuda.angles import (
 from hand_tracker.pose.cuda.base import align_to_mode, find_base, hand_log_odds, upload_base
 from hand_tracker.pose.cuda.block import MOST_BASE_TREES, shared_memory
 from hand_tracker.pose.cuda.launch import Upload, launch
-from hand_tracker.pose.cuda.patches import Crop, resample, upend
+from hand_tracker.pose.cuda.patches import Crop, cut_along_principal_axis, resample
 from hand_tracker.pose.ghand.angles import nearest_chain
 from hand_tracker.pose.ghand.base import LEAST_DENSITY, BaseForest
 from hand_tracker.pose.ghand.model import VERDICT_PIXELS, Estimate, GHandModel
@@ -84,7 +84,7 @@ def estimate_hands(
     crop = Crop(pixels[start:], size, intrinsics, center)
 
     # The coarse forest finds which way the hand points.
-    upend(crop, to_camera, image, shared)
+    cut_along_principal_axis(crop, to_camera, image, shared)
     coarse_log_odds = hand_log_odds(coarse, image, GLANCE_PIXELS, shared)
     find_base(coarse, image, remapped[block, 0], distance_to(to_camera), modes, shared)
     if is_first_thread:

@@ -45,8 +45,8 @@ def resample(crop: Crop, to_camera: Array, image: Array) -> None:
 
 
 @cuda.jit(device=True)
-def upend(crop: Crop, to_camera: Array, image: Array, shared: Shared) -> None:
-    """Fills `to_camera` (3, 4) and `image` (96, 96) as `upended_patch` does, with the region's long axis upright."""
+def cut_along_principal_axis(crop: Crop, to_camera: Array, image: Array, shared: Shared) -> None:
+    """Fills `to_camera` (3, 4) and `image` (96, 96) as `principal_axis_patch` does."""
     if cuda.threadIdx.x == 0:
         aim(to_camera, crop.center, 0.0)
     resample(crop, to_camera, image)

@@ -11,8 +11,8 @@ from hand_tracker.hand import Side
 from hand_tracker.models.archive import load_archive
 from hand_tracker.pose.ghand.angles import SHARPNESS, TYPICAL_ERRORS, AngleForest
 from hand_tracker.pose.ghand.base import BaseForest, load_base_forests
-from hand_tracker.pose.glance import hand_odds, worth_a_look
-from hand_tracker.pose.patch import Patch, aligned_patch, upended_patch
+from hand_tracker.pose.glance import hand_log_odds, may_be_hand
+from hand_tracker.pose.patch import Patch, aligned_patch, principal_axis_patch
 from hand_tracker.pose.proposals import Hypothesis, Proposals
 from hand_tracker.segmentation.region import Region
 
@@ -60,8 +60,8 @@ class GHandModel(NamedTuple):
 
     def propose(self, region: Region, thorough: bool = False) -> Proposals | None:
         """Proposes one whole hand. Unless `thorough`, it returns None for a region that is plainly no hand."""
-        patch = upended_patch(region)
-        if not (worth_a_look(self.coarse.trees, self.coarse.hand_shares, patch.image) or thorough):
+        patch = principal_axis_patch(region)
+        if not (may_be_hand(self.coarse.trees, self.coarse.hand_shares, patch.image) or thorough):
             return None
         return self.proposals(region, self.estimate(region, patch))
 
@@ -72,10 +72,10 @@ class GHandModel(NamedTuple):
         hypothesis = Hypothesis(estimate.side, candidates=estimate.joints[None], candidate_errors=TYPICAL_ERRORS[None])
         return Proposals(region, METHOD, float(self.cue_weights @ estimate.cues), right_log_odds, (hypothesis,))
 
-    def estimate(self, region: Region, upended: Patch) -> Estimate:
+    def estimate(self, region: Region, patch: Patch) -> Estimate:
         """Runs the three forests, whether or not the region is a hand."""
-        aligned = aligned_patch(region, self.coarse.find(upended)[0].palm_to_camera)
+        aligned = aligned_patch(region, self.coarse.find(patch)[0].palm_to_camera)
         base, other = self.fine.find(aligned)
         joints, misses = self.angles.best_hand(aligned_patch(region, base.palm_to_camera, base.side), self.sharpness)
-        verdict = hand_odds(self.fine.trees, self.fine.hand_shares, aligned.image, VERDICT_PIXELS)
+        verdict = hand_log_odds(self.fine.trees, self.fine.hand_shares, aligned.image, VERDICT_PIXELS)
         return Estimate(base.side, joints, base.density, other.density, verdict, misses)

@@ -10,7 +10,7 @@ import numpy as np
 from hand_tracker._util.arrays import Array
 from hand_tracker.hand import Side
 from hand_tracker.models.archive import load_archive
-from hand_tracker.pose.glance import hand_odds, worth_a_look
+from hand_tracker.pose.glance import hand_log_odds, may_be_hand
 from hand_tracker.pose.paper.joint_votes import KIND, JointVoteForest, Voter, cpu_voter
 from hand_tracker.pose.patch import Patch, cut_patch
 from hand_tracker.pose.proposals import Hypothesis, Proposals
@@ -25,7 +25,7 @@ _VERDICT_PIXELS = 128
 
 def hand_cues(forest: JointVoteForest, image: Array, scores: Array) -> Array:
     """What tells a hand from clutter, (3,): a constant, the leaves' verdict, and how well the votes agree."""
-    return np.array([1.0, hand_odds(forest.trees, forest.hand_shares, image, _VERDICT_PIXELS), _agreement(scores)])
+    return np.array([1.0, hand_log_odds(forest.trees, forest.hand_shares, image, _VERDICT_PIXELS), _agreement(scores)])
 
 
 def _agreement(scores: Array) -> float:
@@ -50,7 +50,7 @@ class PaperModel(NamedTuple):
     def propose(self, region: Region, thorough: bool = False) -> Proposals | None:
         """Votes for both sides. Unless `thorough`, it returns None for a region that is plainly no hand."""
         right = cut_patch(region, region.center)
-        if not thorough and not worth_a_look(self.forest.trees, self.forest.hand_shares, right.image):
+        if not thorough and not may_be_hand(self.forest.trees, self.forest.hand_shares, right.image):
             return None
         left = right.mirrored()
         as_right = self._hypothesis("right", right)

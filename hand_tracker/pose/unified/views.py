@@ -11,7 +11,7 @@ from hand_tracker._util.geometry import rigid
 from hand_tracker.anatomy.palm import palm_frame
 from hand_tracker.hand import SIDES, Side
 from hand_tracker.pose.ghand.base import load_base_forests
-from hand_tracker.pose.patch import Patch, aligned_patch, upended_patch
+from hand_tracker.pose.patch import Patch, aligned_patch, principal_axis_patch
 from hand_tracker.pose.unified.network import Network, Reading
 from hand_tracker.pose.unified.tuning import TUNING
 from hand_tracker.segmentation.region import Region
@@ -69,7 +69,7 @@ class Viewer:
 
     def afresh(self, region: Region, attempt: int = 0) -> View:
         """Aligns by the base forests. If that reads poorly, it tries another direction, which `attempt` chooses."""
-        direction = self._coarse.find(upended_patch(region))[0].palm_to_camera
+        direction = self._coarse.find(principal_axis_patch(region))[0].palm_to_camera
         view = self._refined(region, direction)
         if view.reading.hand_logit > TUNING.no_retry_logit:
             return view

@@ -14,7 +14,7 @@ from hand_tracker._util.arrays import Array, Scalar
 from hand_tracker._util.compiled import helper, kernel
 from hand_tracker._util.geometry import Vector, rotate, squared_distance, to_frame
 from hand_tracker.anatomy.chain import pose_chain
-from hand_tracker.anatomy.inverse import add_residual, add_target, no_loads, take_step
+from hand_tracker.anatomy.inverse import add_residual, add_target, empty_bone_equations, take_step
 from hand_tracker.anatomy.joints import JOINT_COUNT, WRIST
 from hand_tracker.tracking.fit.evidence import Evidence, nearest_reading
 from hand_tracker.tracking.fit.flesh import CAPSULE_JOINTS, CAPSULES, ENDS_AT_TIP, Capsule, capsule_at, capsules
@@ -66,7 +66,7 @@ class Fit(NamedTuple):
     energy: float
     gaps: Array
     """(n,): each point's distance from the skin; 0 for the forearm's, which are not the hand's to explain."""
-    trespass: float
+    free_space_violation: float
     """The share of the capsules' samples that are free-space violations, 0 to 1."""
 
 
@@ -75,10 +75,10 @@ class _System(NamedTuple):
 
     joints: Array
     """(21, 3) in the palm frame: the pose that is linearised."""
-    loads: Array
-    """Each bone's normal equations, as `no_loads` makes them."""
+    bone_equations: Array
+    """Each bone's normal equations, as `empty_bone_equations` makes them."""
     will_step: bool
-    """If not, only the energy is wanted, and `loads` is left alone."""
+    """If not, only the energy is wanted, and `bone_equations` is left alone."""
 
 
 @kernel
@@ -92,13 +92,13 @@ def fit(
     for step in range(steps + 1):  # The last pass only measures the result.
         joints, _, axes = pose_chain(shape, angles)
         flesh = capsules(joints)
-        system = _System(joints, no_loads(), step < steps)
+        system = _System(joints, empty_bone_equations(), step < steps)
         energy = _point_term(evidence.points, palm, flesh, system, weights, gaps)
         free_space_cost, violation_share = _free_space_term(evidence, palm, flesh, system, weights)
         prior_energy = _prior_term(prior, palm, system, weights.prior)
         energy += weights.free_space * free_space_cost + prior_energy
         if system.will_step:
-            take_step(system.loads, joints, axes, weights.damping, palm, angles)
+            take_step(system.bone_equations, joints, axes, weights.damping, palm, angles)
     return Fit(palm, angles, energy, gaps, violation_share)
 
 
@@ -111,7 +111,9 @@ def _add_cauchy_residual(
     Returns the unweighted cost.
     """
     if system.will_step:
-        add_residual(system.loads, joint, at, direction, residual, weight / (scale * scale + residual * residual))
+        add_residual(
+            system.bone_equations, joint, at, direction, residual, weight / (scale * scale + residual * residual)
+        )
     return _cauchy_cost(residual, scale)
 
 
@@ -264,7 +266,7 @@ def _along_axis(capsule: Capsule, share: float) -> Vector:
 @kernel
 def _prior_term(prior: Prior, palm: Array, system: _System, weight: float) -> float:
     """Pulls each joint toward the prior's, with its expected error as the scale. Returns the weighted energy."""
-    joints, loads, will_step = system
+    joints, bone_equations, will_step = system
     cost = 0.0
     for joint in range(JOINT_COUNT):
         target = to_frame(palm, prior.joints[joint, 0], prior.joints[joint, 1], prior.joints[joint, 2])
@@ -273,5 +275,5 @@ def _prior_term(prior: Prior, palm: Array, system: _System, weight: float) -> fl
         scale = prior.errors[joint]
         cost += math.log(1 + squared / scale**2)
         if will_step:
-            add_target(loads, joint, at, target, weight / (scale**2 + squared))
+            add_target(bone_equations, joint, at, target, weight / (scale**2 + squared))
     return weight * cost

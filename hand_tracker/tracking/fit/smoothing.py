@@ -14,7 +14,7 @@ _NOISE_PER_ERROR = 0.25  # This share of a joint's expected error is added to it
 
 
 @kernel
-def steadied(last: Array, measured: Array, errors: Array, seconds: float) -> Array:
+def smoothed(last: Array, measured: Array, errors: Array, seconds: float) -> Array:
     """Returns joints (21, 3) that follow a step well above their noise at once, and average a smaller one away.
 
     So the lag is bounded by a distance, a few millimetres, and not by a time. `last` is the result of `seconds` ago,

@@ -14,7 +14,7 @@ from hand_tracker.anatomy.posture import joints_of, posture_of
 from hand_tracker.pose.proposals import Hypothesis, Proposals, probability
 from hand_tracker.tracking.fit.evidence import Evidence, gather_evidence
 from hand_tracker.tracking.fit.gauss_newton import UNEXPLAINED, Fit, Prior, Weights, fit
-from hand_tracker.tracking.fit.smoothing import steadied
+from hand_tracker.tracking.fit.smoothing import smoothed
 from hand_tracker.tracking.fit.user_shape import UserShape, corrected, learn_lengths, learn_proportions
 from hand_tracker.tracking.mrf.solver import ModeChooser
 from hand_tracker.tracking.skeleton import Skeleton, confidence_of
@@ -113,13 +113,13 @@ def _solve(
         squared_correction = _CORRECTION_SHARE**2 * squared_distance(joints[joint], prior.joints[joint])
         errors[joint] = math.sqrt(errors[joint] ** 2 + squared_correction)
     if has_last and steps.smooth:
-        palm, angles = reach(shape, palm, angles, steadied(last, joints, errors, seconds), np.ones(JOINT_COUNT), 2)
+        palm, angles = reach(shape, palm, angles, smoothed(last, joints, errors, seconds), np.ones(JOINT_COUNT), 2)
         joints = joints_of(shape, palm, angles)
 
     pixel_m2 = palm[2, 3] ** 2 / (intrinsics[0] * intrinsics[1])
     explained_share = ((best.gaps > 0) & (best.gaps < UNEXPLAINED / 2)).sum() / max(len(best.gaps), 1)
     explained_m2 = np.count_nonzero(depth_mm.reshape(-1)) * pixel_m2 * explained_share
-    return _mirrored(joints, left), errors, angles, best.trespass, explained_m2
+    return _mirrored(joints, left), errors, angles, best.free_space_violation, explained_m2
 
 
 @kernel

@@ -13,7 +13,7 @@ from hand_tracker.pose.cuda.block import MOST_VOTES, SORTED, scan, shared_memory
 from hand_tracker.pose.cuda.ghand import CudaGHand
 from hand_tracker.pose.cuda.joint_votes import CudaVoter
 from hand_tracker.pose.cuda.launch import Upload, launch
-from hand_tracker.pose.cuda.patches import Crop, sample, upend
+from hand_tracker.pose.cuda.patches import Crop, cut_along_principal_axis, sample
 from hand_tracker.pose.cuda.pose_shift import find_densest
 from hand_tracker.pose.cuda.trees import upload_trees, walk
 from hand_tracker.pose.estimator import PoseEstimator
@@ -21,7 +21,7 @@ from hand_tracker.pose.ghand.base import BANDWIDTHS
 from hand_tracker.pose.ghand.dot import describe
 from hand_tracker.pose.ghand.model import GHandModel
 from hand_tracker.pose.paper.model import PaperModel
-from hand_tracker.pose.patch import sample_pixels, upended_patch
+from hand_tracker.pose.patch import principal_axis_patch, sample_pixels
 from hand_tracker.segmentation.region import Region
 from hand_tracker.settings import Settings
 from hand_tracker.synthesis.mesh import UNSEEN_MESHES, random_hand
@@ -55,7 +55,7 @@ def model():
 
 @pytest.fixture(scope="module")
 def image():
-    return upended_patch(region_of(0)).image
+    return principal_axis_patch(region_of(0)).image
 
 
 @pytest.mark.parametrize("length", [1, 96, 385])
@@ -72,13 +72,13 @@ def test_sort():
 
 def test_upending():
     def kernel(flat, size, intrinsics, center, to_camera, image):
-        upend(Crop(flat, size, intrinsics, center), to_camera, image, shared_memory())
+        cut_along_principal_axis(Crop(flat, size, intrinsics, center), to_camera, image, shared_memory())
 
     region = region_of(1)
     crop = region.depth_mm.ravel(), region.depth_mm.shape, region.camera.intrinsics, tuple(region.center)
     _, to_camera, image = run(kernel, *crop, np.eye(4), np.zeros((96, 96), np.uint8))
-    np.testing.assert_allclose(to_camera, upended_patch(region).to_camera, atol=1e-9)
-    np.testing.assert_array_equal(image, upended_patch(region).image)
+    np.testing.assert_allclose(to_camera, principal_axis_patch(region).to_camera, atol=1e-9)
+    np.testing.assert_array_equal(image, principal_axis_patch(region).image)
 
 
 @pytest.mark.parametrize("foreground", [0, 5, 96 * 96])
