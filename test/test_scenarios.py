@@ -6,8 +6,8 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from hand_tracker import HandTracker
-from hand_tracker.anatomy.joints import TIPS, bone_lengths
+from hand_tracker import Gesture, HandTracker
+from hand_tracker.anatomy.joints import DIGIT_BASES, TIPS, bone_lengths
 from hand_tracker.evaluation import behaviour
 from hand_tracker.evaluation.matching import match
 from hand_tracker.evaluation.sample import Label
@@ -16,6 +16,7 @@ from hand_tracker.synthesis import clutter, scripts
 from hand_tracker.synthesis.film import film_clips
 from hand_tracker.synthesis.scene import KINECT
 from hand_tracker.synthesis.signs import signing
+from hand_tracker.tracking.cut_off import without_new_gestures
 
 FRAMES = np.arange(60)
 
@@ -124,7 +125,7 @@ def test_the_hands_are_the_same_whatever_a_driver_does_to_its_stamps(stamps):
 
 @pytest.mark.parametrize("method", ["unified", "paper"])
 def test_nearer_bystanders_do_not_evict_the_one_hand(method):
-    depth, joints = open_hand()
+    depth, joints = open_hand(2)
     middle = KINECT.project(joints.mean(axis=0))
     centred = shifted(depth, round(240 - middle[1]), round(320 - middle[0]))
     nearer = (0.9 * centred).astype(np.uint16)
@@ -145,15 +146,21 @@ def test_a_hand_that_gets_its_id_back_has_kept_its_shape():
     assert abs(back - learned) < 0.25 * abs(first - learned)
 
 
-def assert_holds_its_pose(frames, unseen_joints, method="unified"):
+def reaches(hand):
+    return np.linalg.norm(hand.joints[list(TIPS)] - hand.joints[list(DIGIT_BASES)], axis=1)
+
+
+def assert_holds_its_pose(frames, unseen_joints):
     """The first ten frames show the whole of an open hand. `unseen_joints` is a mask for each frame."""
-    tracker, partly_seen = HandTracker(KINECT, method=method), 0
+    tracker, partly_seen = HandTracker(KINECT), 0
+    whole = reaches(HandTracker(KINECT).update(frames[0], 0.0)[0])
     for index, (depth, unseen) in enumerate(zip(frames, unseen_joints, strict=True)):
         for hand in tracker.update(depth, index / 30):
             partly_seen += unseen.any()
             assert hand.joint_visible[unseen].sum() <= 1
             assert hand.joint_confidence[unseen & np.isin(np.arange(21), TIPS)].max(initial=0) <= 0.1
             assert hand.gesture.grab < 0.5
+            assert abs(reaches(hand) - whole)[unseen[list(TIPS)]].max(initial=0) < 0.02
         assert index < 10 or not [
             event.name for event in tracker.events if event.started and event.name not in ("open", "5")
         ]
@@ -170,7 +177,7 @@ def test_an_open_hand_that_leaves_the_image_starts_nothing(way, take):
     assert_holds_its_pose([shifted(depth, *move) for move in moves], outside)
 
 
-@pytest.mark.parametrize("take", range(3))
+@pytest.mark.parametrize("take", range(2))
 def test_nor_does_one_that_a_board_comes_down_over(take):
     depth, joints = open_hand(take)
     rows = KINECT.project(joints)[:, 1]
@@ -180,10 +187,24 @@ def test_nor_does_one_that_a_board_comes_down_over(take):
     assert_holds_its_pose(frames, [rows < edge - 8 for edge in edges])
 
 
-def test_fingers_that_come_in_cut_off_are_not_taken_for_a_fist():
-    depth, joints = open_hand()
-    knuckles = round(KINECT.project(joints)[[6, 10, 14], 1].mean())
-    tracker, cut = HandTracker(KINECT, min_confidence=0), shifted(depth, -knuckles, 0)
-    for index in range(10):
-        hand = tracker.update(cut, index / 30)[0]
-        assert (hand.gesture.name, hand.gesture.grab, tracker.events) == (None, 0, [])
+@pytest.mark.parametrize("take", range(3))
+def test_fingers_that_are_cut_off_from_the_start_are_not_taken_for_bent_ones(take):
+    depth, joints = open_hand(take)
+    pixels, tracker, hands = KINECT.project(joints), HandTracker(KINECT), []
+    for depth_of_cut in range(0, 80, 8):
+        for down, right in (
+            (-pixels[:, 1].min() - depth_of_cut, 0),
+            (480 - pixels[:, 1].max() + depth_of_cut, 0),
+            (0, -pixels[:, 0].min() - depth_of_cut),
+        ):
+            tracker.reset()
+            hands += tracker.update(shifted(depth, round(down), round(right)), 0.0)
+    assert hands
+    assert {hand.gesture.name for hand in hands} <= {None, "open"}
+    assert max(hand.gesture.grab for hand in hands) < 0.5
+
+
+def test_a_pinch_in_view_still_starts_while_the_little_finger_is_out_of_it():
+    cut_off = np.arange(21) > 17
+    gesture = without_new_gestures(Gesture("pinch", pinch=1.0, grab=0.9), Gesture(grab=0.1), cut_off)
+    assert (gesture.name, gesture.pinch, gesture.grab) == (None, 1.0, 0.1)

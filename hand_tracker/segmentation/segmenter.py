@@ -38,6 +38,11 @@ class _Followed:
     """(3,) metres a second, without the camera's own motion."""
     has_been_likely: bool
 
+    @property
+    def is_likely(self) -> bool:
+        """Whether it has been likely, and is still more probably a hand than not."""
+        return self.has_been_likely and self.crop.log_odds >= 0
+
 
 class Segmenter:
     """Finds what may be hands, and follows each from one frame to the next. Later stages judge which of them are."""
@@ -76,8 +81,8 @@ class Segmenter:
             seconds = 0.0
 
         regions = self._follow(frame, seconds, camera_motion)
-        likely_ids = {region.id for region in regions if self._search.is_likely(region.crop)}
-        weakened_ids = {last.id for last in self._followed if self._search.is_likely(last.crop)} - likely_ids
+        likely_ids = {region.id for region in regions if region.is_likely}
+        weakened_ids = {last.id for last in self._followed if last.is_likely} - likely_ids
         if weakened_ids:
             self._lost_at = time.seconds
         is_keen = not likely_ids or time.seconds - self._lost_at < TUNING.keen_after_loss_s

@@ -13,24 +13,66 @@ from hand_tracker._util.arrays import Array
 from hand_tracker._util.compiled import kernel
 from hand_tracker._util.geometry import Intrinsics, along_segment, apply, inverse
 from hand_tracker.anatomy.chain import ANGLE_JOINTS
-from hand_tracker.anatomy.joints import DIGIT_BASES, INDEX_TIP, JOINT_COUNT, PARENTS, THUMB_TIP, TIPS, WRIST
+from hand_tracker.anatomy.joints import (
+    DIGIT_BASES,
+    INDEX_TIP,
+    JOINT_COUNT,
+    JOINTS_PER_DIGIT,
+    PARENTS,
+    THUMB_IP,
+    THUMB_TIP,
+    TIPS,
+    WRIST,
+    bone_lengths,
+)
 from hand_tracker.hand import Gesture, Hand
 from hand_tracker.segmentation.region import Region
 from hand_tracker.tracking.skeleton import Skeleton
 
 _NEAR_CUT_M = 0.018  # Across the image. A joint lies about this far inside the outline of its flesh.
-_TIP_OF_JOINT = np.array([WRIST, *np.repeat(TIPS, 4)])
+_MOST_JOINTS_AT_CUT = 12  # The three outer joints of four fingers. With more, the skeleton slides up the arm.
+_TIP_OF_JOINT = np.array([WRIST, *np.repeat(TIPS, JOINTS_PER_DIGIT)])
 _TIP_OF_ANGLE = _TIP_OF_JOINT[ANGLE_JOINTS]
 _IS_OUTER = ~np.isin(np.arange(JOINT_COUNT), (WRIST, *DIGIT_BASES))
-_NONE_CUT_OFF = np.zeros(JOINT_COUNT, np.bool_)
+_KNUCKLES = list(DIGIT_BASES[1:])
+_FINGERTIPS = list(TIPS[1:])
+_NO_JOINTS = np.zeros(JOINT_COUNT, np.bool_)
 
 
-def cut_off_joints(joints: Array, region: Region) -> Array:
-    """Returns (21,) bool. Once a digit is cut off, all its joints but the base count as such."""
+def joints_at_cut(joints: Array, region: Region) -> Array:
+    """Returns (21,) bool: which joints are where the region's surface is cut, or beyond."""
     if not region.blocked.size:
-        return _NONE_CUT_OFF
-    cut_off: Array = _at_or_beyond_cut(joints, region.depth_mm, region.blocked, region.camera.intrinsics)
+        return _NO_JOINTS
+    at_cut: Array = _at_or_beyond_cut(joints, region.depth_mm, region.blocked, region.camera.intrinsics)
+    return at_cut
+
+
+def cut_off_joints(at_cut: Array) -> Array:
+    """Adds the rest of each digit that reaches the cut, but for its base: the models misread the whole digit."""
+    cut_off = at_cut.copy()
+    for base, tip in zip(DIGIT_BASES, TIPS, strict=True):
+        # The thumb's knuckle is near the cut whenever the wrist is, so it does not count.
+        first = THUMB_IP if tip == THUMB_TIP else base + 1
+        if at_cut[first : tip + 1].any():
+            cut_off[base + 1 : tip + 1] = True
     return cut_off
+
+
+def is_too_cut_off(at_cut: Array, has_last_pose: bool) -> bool:
+    """Whether too little is left to place a hand. The models would go on, and draw one on the forearm."""
+    if has_last_pose:
+        return bool(at_cut.sum() > _MOST_JOINTS_AT_CUT or at_cut[_KNUCKLES].sum() > 1)
+    return bool(cut_off_joints(at_cut)[_FINGERTIPS].all())
+
+
+def with_straight_fingers(joints: Array, palm: Array) -> Array:
+    """Returns the joints with each finger pointing straight on from its knuckle, along the `palm` (4, 4)."""
+    straight = joints.copy()
+    lengths = bone_lengths(joints)
+    for knuckle, tip in zip(_KNUCKLES, _FINGERTIPS, strict=True):
+        outer = slice(knuckle + 1, tip + 1)
+        straight[outer] = joints[knuckle] + np.outer(np.cumsum(lengths[outer]), palm[:3, 0])
+    return straight
 
 
 def with_held_digits(skeleton: Skeleton, palm: Array, last: Hand, cut_off: Array) -> Skeleton:
@@ -84,15 +126,10 @@ def _at_or_beyond_cut(joints: Array, depth_mm: Array, blocked: Array, intrinsics
                 if distance < near_pixels:
                     bone_crosses_cut[joint] = True
 
-    cut_off = np.zeros(JOINT_COUNT, np.bool_)
+    result = np.zeros(JOINT_COUNT, np.bool_)
     for joint in range(JOINT_COUNT):
         row = round(min(max(pixels[joint, 1], 0), height - 1))
         column = round(min(max(pixels[joint, 0], 0), width - 1))
-        is_beyond = blocked[row, column] and (joint == WRIST or bone_crosses_cut[joint] or cut_off[PARENTS[joint]])
-        cut_off[joint] = is_at_cut[joint] or is_beyond
-    for tip in TIPS:
-        # The thumb's knuckle is near the cut whenever the wrist is, so it does not count.
-        first = tip - 1 if tip == THUMB_TIP else tip - 2
-        if cut_off[first : tip + 1].any():
-            cut_off[tip - 2 : tip + 1] = True
-    return cut_off
+        is_beyond = blocked[row, column] and (joint == WRIST or bone_crosses_cut[joint] or result[PARENTS[joint]])
+        result[joint] = is_at_cut[joint] or is_beyond
+    return result

@@ -9,13 +9,22 @@ import numpy as np
 
 from hand_tracker._util.arrays import Array
 from hand_tracker._util.geometry import apply, quaternion_of
+from hand_tracker.anatomy.joints import TIPS
 from hand_tracker.anatomy.palm import palm_frame
 from hand_tracker.gestures.reader import GestureReader
 from hand_tracker.gestures.templates import Template
 from hand_tracker.hand import Gesture, Hand, Side
 from hand_tracker.pose.proposals import Hypothesis, Proposals, probability
+from hand_tracker.segmentation.region import Region
 from hand_tracker.tracking.belief import SideBelief
-from hand_tracker.tracking.cut_off import cut_off_joints, with_held_digits, without_new_gestures
+from hand_tracker.tracking.cut_off import (
+    cut_off_joints,
+    is_too_cut_off,
+    joints_at_cut,
+    with_held_digits,
+    with_straight_fingers,
+    without_new_gestures,
+)
 from hand_tracker.tracking.fit.solver import FittedSolver
 from hand_tracker.tracking.mrf.solver import ModeChooser
 from hand_tracker.tracking.single_frame import SingleFrameSolver
@@ -117,23 +126,23 @@ class Track:
         if not np.isfinite(palm.sum() + skeleton.joints.sum()):
             return None
 
-        cut_off = cut_off_joints(skeleton.joints, region)
-        twist = np.zeros((2, 3))
-        if last:
-            cut_off = cut_off | cut_off_joints(last.joints + last.linear_velocity * seconds, region)
-            if cut_off.any():
-                skeleton = with_held_digits(skeleton, palm, last, cut_off)
-            twist = np.array([last.linear_velocity, last.angular_velocity])
-            twist = updated_twist(twist, last.palm_to_camera, palm, seconds, TUNING.velocity_memory_s)
-        else:
-            self._gestures = GestureReader(self._templates)
+        at_cut = self._joints_at_cut(skeleton.joints, palm, region, seconds)
+        is_cut = at_cut.any()
+        if is_cut and is_too_cut_off(at_cut, has_last_pose=self._last is not None):
+            return None
+        cut_off = cut_off_joints(at_cut) if is_cut else at_cut
+        if is_cut and self._last:
+            skeleton = with_held_digits(skeleton, palm, self._last, cut_off)
 
         visible = visible_joints(skeleton.joints, region.depth_mm, region.camera.intrinsics) & ~cut_off
         joint_confidence = skeleton.joint_confidence * np.where(visible, 1, TUNING.hidden_confidence_share)
+        if last is None:
+            self._gestures = GestureReader(self._templates)
         gesture = self._gestures.read(skeleton.joints, is_left)
-        if cut_off.any():
+        if is_cut:
             joint_confidence[cut_off] = np.minimum(joint_confidence[cut_off], TUNING.cut_off_confidence)
             gesture = without_new_gestures(gesture, last.gesture if last else Gesture(), cut_off)
+        linear_velocity, angular_velocity = _twist(last, palm, seconds)
         return Hand(
             id=hand_id,
             side=hypothesis.side,
@@ -142,8 +151,8 @@ class Track:
             joint_confidence=joint_confidence,
             joint_visible=visible,
             palm_to_camera=palm,
-            linear_velocity=twist[0],
-            angular_velocity=twist[1],
+            linear_velocity=linear_velocity,
+            angular_velocity=angular_velocity,
             joint_angles=skeleton.angles,
             gesture=gesture,
             quaternion_sign=self._quaternion_sign(palm),
@@ -183,6 +192,21 @@ class Track:
         self._last = None
         self._last_quaternion = None
 
+    def _joints_at_cut(self, joints: Array, palm: Array, region: Region, seconds: float) -> Array:
+        """The models draw a finger that is cut off as a bent one, short of the cut. So it tests other poses too."""
+        at_cut = joints_at_cut(joints, region)
+        if not region.blocked.size:
+            return at_cut
+        if self.status != Status.CONFIRMED:
+            at_cut = at_cut | joints_at_cut(with_straight_fingers(joints, palm), region)
+            if not cut_off_joints(at_cut)[list(TIPS)].any():
+                return at_cut  # It is in full view, though its own arm may lie across its last pose.
+        if self._last is None:
+            return at_cut
+        expected = self._last.joints + self._last.linear_velocity * min(seconds, TUNING.longest_prediction_s)
+        either: Array = at_cut | joints_at_cut(expected, region)
+        return either
+
     def _own_hypothesis(self, proposals: Proposals) -> Hypothesis:
         """If only the other side was read, its joints stand in: one frame does not overturn the track's side."""
         own = [hypothesis for hypothesis in proposals.hypotheses if hypothesis.side == self.side]
@@ -192,3 +216,11 @@ class Track:
         if self._last_quaternion is None:
             return 1.0
         return math.copysign(1.0, sum(a * b for a, b in zip(quaternion_of(palm), self._last_quaternion, strict=True)))
+
+
+def _twist(last: Hand | None, palm: Array, seconds: float) -> Array:
+    """Returns the palm's linear and angular velocity (2, 3), which are zero in a hand's first frame."""
+    if last is None:
+        return np.zeros((2, 3))
+    twist = np.array([last.linear_velocity, last.angular_velocity])
+    return updated_twist(twist, last.palm_to_camera, palm, seconds, TUNING.velocity_memory_s)

@@ -111,7 +111,7 @@ def _compile(method: str) -> None:
     """Runs the method's kernels once, so that the first real frame is not late."""
     center = np.array([0.0, 0.0, 0.5])
     camera = Camera(2, 2, 1.0, 1.0, 0.0, 0.0)
-    region = Region(1, np.full((2, 2), 500, np.uint16), camera, center, blocked=np.ones((2, 2), np.uint8))
+    region = Region(1, np.full((2, 2), 500, np.uint16), camera, center, blocked=np.zeros((2, 2), np.uint8))
     joints = (AVERAGE_SHAPE + center).astype(np.float32)
     errors = np.full(len(joints), 0.01, np.float32)
     hypothesis = Hypothesis("right", joints[:, None], errors[:, None], joints[None], errors[None])

@@ -39,6 +39,8 @@ class TrackingTuning:
     """Scales the confidence of a joint that the hand itself covers."""
     cut_off_confidence: float = 0.1
     """The most that a joint gets which is out of the image, or behind something else."""
+    longest_prediction_s: float = 0.2
+    """A hand is not expected to have kept its velocity for longer."""
     velocity_memory_s: float = 0.05
     """The time constant of the palm's velocity."""
 

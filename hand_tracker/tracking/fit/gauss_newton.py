@@ -139,7 +139,7 @@ def _point_term(points: Array, palm: Array, flesh: Array, system: _System, weigh
         gaps[i] = distances[i] if point[0] > hand_begins else 0.0
         if point[0] <= hand_begins:
             cost += _FOREARM_COST
-        elif distances[i] >= _FARTHEST_GAP_METRES:
+        elif distances[i] >= np.float32(_FARTHEST_GAP_METRES):  # As it was stored.
             cost += farthest_cost
         else:
             capsule = capsule_at(flesh, nearest[i])
