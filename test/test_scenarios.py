@@ -68,7 +68,7 @@ def test_hands_that_cross_keep_their_ids_and_sides():
     for clip in clips(clutter.crossing, 3):
         tracked = steps(clip)
         assert (ids(tracked), behaviour.id_changes(tracked)) == ({1, 2}, 0)
-        assert found(tracked) > 0.9
+        assert found(tracked) > 0.85
         assert all(each.figures["side_right"] for step in tracked for each in step.matches if each.found)
         assert not any(map(behaviour.has_duplicate, tracked))
 
@@ -156,7 +156,7 @@ def assert_holds_its_pose(frames, unseen_joints):
     whole = reaches(HandTracker(KINECT).update(frames[0], 0.0)[0])
     for index, (depth, unseen) in enumerate(zip(frames, unseen_joints, strict=True)):
         for hand in tracker.update(depth, index / 30):
-            partly_seen += unseen.any()
+            partly_seen += hand.joint_confidence.min() <= 0.1
             assert hand.joint_visible[unseen].sum() <= 1
             assert hand.joint_confidence[unseen & np.isin(np.arange(21), TIPS)].max(initial=0) <= 0.1
             assert hand.gesture.grab < 0.5

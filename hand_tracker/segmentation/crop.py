@@ -33,7 +33,7 @@ class Crop:
     area: float
     """Square metres."""
     log_odds: float
-    """That it is a hand; 0 from a search that cannot tell."""
+    """That it is a hand, by the search that found it."""
 
 
 def crop_at(frame: DepthFrame, center: Vector, log_odds: float = 0.0) -> Crop:

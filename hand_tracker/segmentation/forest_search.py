@@ -10,7 +10,7 @@ from hand_tracker.models.archive import model_folder
 from hand_tracker.segmentation.crop import LEAST_AREA, Crop, crop_at, is_taken
 from hand_tracker.segmentation.detector import SLAB_PIXEL, SLAB_RATIO, Detector, densest_places, slab_votes
 from hand_tracker.segmentation.frame import DepthFrame
-from hand_tracker.segmentation.tuning import SegmentationTuning
+from hand_tracker.segmentation.tuning import TUNING
 from hand_tracker.segmentation.verifier import Verifier
 from hand_tracker.settings import Settings
 
@@ -23,37 +23,31 @@ _VOTER_STRIDE = 3
 class ForestSearch:
     """The forest finds places that may hold a hand, and the verifier scores and centres each one."""
 
-    def __init__(self, settings: Settings, tuning: SegmentationTuning) -> None:
+    def __init__(self, settings: Settings) -> None:
         folder = model_folder(settings.model)
         self._detector = Detector.load(folder)
         self._verifier = Verifier(folder)
         self._settings = settings
-        self._tuning = tuning
         self._slabs = _slabs(
             max(settings.min_distance, _NEAREST_SLAB_M), settings.max_distance + _BEYOND_MAX_DISTANCE_M
         )
 
-    def is_likely(self, crop: Crop) -> bool:
-        """Whether it is more probably a hand than clutter."""
-        return crop.log_odds >= self._tuning.likely_log_odds
-
     def follow(self, frame: DepthFrame, last: Crop, expected: Vector, seconds: float) -> Crop | None:
         """Returns the hand near `expected`, or None if there no longer is one."""
-        return self._crop_near(frame, expected, self._tuning.kept_log_odds, [])
+        return self._crop_near(frame, expected, TUNING.kept_log_odds, [])
 
     def detect(self, frame: DepthFrame, followed: list[Crop], most: int) -> list[Crop]:
         """Returns up to `most` hands besides those `followed`. It starts at the nearest, as most clutter is behind."""
-        tuning = self._tuning
         farthest_middle, _ = self._slabs[0]
         depth_mm, camera = frame.whole(SLAB_PIXEL / farthest_middle)
         votes = [slab_votes(self._detector, depth_mm, camera.intrinsics, *slab, _VOTER_STRIDE) for slab in self._slabs]
         places = [
             place
-            for place, vote_area in densest_places(np.hstack(votes), tuning.most_places)
-            if vote_area >= tuning.least_vote_area_cm2 and self._settings.in_workspace(*place)
+            for place, vote_area in densest_places(np.hstack(votes), TUNING.most_places)
+            if vote_area >= TUNING.least_vote_area_cm2 and self._settings.in_workspace(*place)
         ]
         best_so_far = max((crop.log_odds for crop in followed), default=-math.inf)
-        least_log_odds = min(max(best_so_far, tuning.found_log_odds), tuning.found_beside_log_odds)
+        least_log_odds = min(max(best_so_far, TUNING.found_log_odds), TUNING.found_beside_log_odds)
         found: list[Crop] = []
         for place in sorted(places, key=lambda place: place[2]):
             crop = self._crop_near(frame, place, least_log_odds, followed + found)
@@ -68,8 +62,8 @@ class ForestSearch:
             if place[2] < _NEAREST_PLACE_M or is_taken(place, others):
                 return None
             center, log_odds = self._verifier.look(frame, place)
-            is_hopeless = log_odds + self._tuning.second_look_log_odds < least_log_odds
-            if is_hopeless or math.dist(center, place) < self._tuning.off_centre_m:
+            is_hopeless = log_odds + TUNING.second_look_log_odds < least_log_odds
+            if is_hopeless or math.dist(center, place) < TUNING.off_centre_m:
                 break
             place = center
         if log_odds < least_log_odds or is_taken(center, others):

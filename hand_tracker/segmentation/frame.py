@@ -73,7 +73,8 @@ class DepthFrame:
         left = round(self.camera.cx - window.cx * step)
         part = np.s_[top : top + step * window.height : step, left : left + step * window.width : step]
         if self._lens is None:
-            rows, columns = np.ogrid[part]
+            rows = top + step * np.arange(window.height)[:, None]
+            columns = left + step * np.arange(window.width)
         else:  # The border is straight in the recorded image. The tables hold 0 for a pixel that it lacks.
             rows = self._lens.rows[part]
             columns = self._lens.columns[part]

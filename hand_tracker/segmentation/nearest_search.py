@@ -11,6 +11,7 @@ from hand_tracker._util.geometry import Intrinsics, Vector, squared_distance, un
 from hand_tracker.segmentation.blobs import Volume, flood, largest_blob, limb_end, sphere
 from hand_tracker.segmentation.crop import LEAST_AREA, Crop, crop_at
 from hand_tracker.segmentation.frame import DepthFrame
+from hand_tracker.segmentation.tuning import TUNING
 from hand_tracker.segmentation.verifier import Verifier
 
 _SEARCH_SPACING_RAD = 0.0085  # Between the pixels searched in a whole frame.
@@ -54,14 +55,13 @@ def cuboid_around(points: Array, seconds: float) -> Volume:
 
 
 class NearestSearch:
-    """Takes whatever is at the end of a limb and has the size of a hand, unless a `verifier` says that it is none."""
+    """Takes whatever is at the end of a limb and has the size of a hand, unless a `verifier` says that it is none.
+
+    It has no score of its own, so all that it finds counts as just likely.
+    """
 
     def __init__(self, verifier: Verifier | None = None) -> None:
         self._verifier = verifier
-
-    def is_likely(self, crop: Crop) -> bool:
-        """This search has no score, so all that it finds counts as likely."""
-        return True
 
     def follow(self, frame: DepthFrame, last: Crop, expected: Vector, seconds: float) -> Crop | None:
         """Returns the same limb end `seconds` later, or None once it has gone or no longer has the size of a hand."""
@@ -75,7 +75,7 @@ class NearestSearch:
         center, root_spread = found
         if root_spread > _WIDEST_ROOT_M * _SLACK_WHEN_FOLLOWED:
             return None
-        crop = crop_at(frame, center)
+        crop = crop_at(frame, center, TUNING.likely_log_odds)
         return crop if _is_hand_sized(crop, _SLACK_WHEN_FOLLOWED) and self._is_verified(frame, crop) else None
 
     def detect(self, frame: DepthFrame, followed: list[Crop], most: int) -> list[Crop]:
@@ -86,7 +86,7 @@ class NearestSearch:
         found: list[Crop] = []
         for center in _limb_ends(depth_mm, camera.intrinsics, seeds):
             if len(found) < most and all(math.dist(center, crop.center) > _SAME_LIMB_M for crop in followed + found):
-                crop = crop_at(frame, center)
+                crop = crop_at(frame, center, TUNING.likely_log_odds)
                 if _is_hand_sized(crop, 1.0) and self._is_verified(frame, crop):
                     found.append(crop)
         return found

@@ -21,6 +21,6 @@ class Region:
     center: Array
     """(3,) float64 metres: the middle of the region's surface."""
     log_odds: float = 0.0
-    """That it is a hand; 0 from a search that cannot tell."""
+    """That it is a hand, by the search that found it."""
     blocked: Array = field(default_factory=lambda: np.empty((0, 0), np.uint8))
     """Like `depth_mm`, as uint8: 1 at the image's border and at whatever stands in front. Empty if there is neither."""

@@ -19,11 +19,9 @@ from hand_tracker.segmentation.nearest_search import NearestSearch
 from hand_tracker.segmentation.occlusion import blocked_pixels
 from hand_tracker.segmentation.region import Region
 from hand_tracker.segmentation.skin import load_skin_model
-from hand_tracker.segmentation.tuning import SegmentationTuning
+from hand_tracker.segmentation.tuning import TUNING
 from hand_tracker.segmentation.verifier import Verifier
 from hand_tracker.settings import Settings
-
-TUNING = SegmentationTuning()
 
 _SKIN_SAMPLES = 64
 
@@ -36,12 +34,17 @@ class _Followed:
     crop: Crop
     velocity: Array
     """(3,) metres a second, without the camera's own motion."""
-    has_been_likely: bool
+    best_log_odds: float
+
+    @property
+    def may_be_tracked(self) -> bool:
+        """Whether it has ever looked enough like a hand for the later stages to have taken it up."""
+        return self.best_log_odds >= TUNING.doubtful_log_odds
 
     @property
     def is_likely(self) -> bool:
-        """Whether it has been likely, and is still more probably a hand than not."""
-        return self.has_been_likely and self.crop.log_odds >= 0
+        """Whether it has been likely, and has not fallen into doubt."""
+        return self.best_log_odds >= TUNING.likely_log_odds and self.crop.log_odds >= TUNING.doubtful_log_odds
 
 
 class Segmenter:
@@ -83,16 +86,17 @@ class Segmenter:
         regions = self._follow(frame, seconds, camera_motion)
         likely_ids = {region.id for region in regions if region.is_likely}
         weakened_ids = {last.id for last in self._followed if last.is_likely} - likely_ids
-        if weakened_ids:
-            self._lost_at = time.seconds
         is_keen = not likely_ids or time.seconds - self._lost_at < TUNING.keen_after_loss_s
+        if not is_keen:
+            # Beside a likely hand, what has never looked like one is not worth a look in every frame.
+            regions = [region for region in regions if region.may_be_tracked]
         period = TUNING.keen_search_s if is_keen else TUNING.idle_search_s
         if weakened_ids or not regions or time.seconds - self._searched_at >= period:
             self._searched_at = time.seconds
             regions = self._with_newcomers(frame, regions, weakened_ids)
-        elif not is_keen:
-            # Beside a likely hand, what has never looked like one is not worth a look in every frame.
-            regions = [region for region in regions if region.has_been_likely or region.crop.log_odds >= 0]
+        found_ids = {region.id for region in regions}
+        if any(last.id not in found_ids and last.best_log_odds > TUNING.sure_log_odds for last in self._followed):
+            self._lost_at = time.seconds
 
         self._followed = self._best(regions, view)
         return [_as_region(frame, region) for region in self._followed]
@@ -109,8 +113,9 @@ class Segmenter:
             x, y, z = (place + TUNING.velocity_share * velocity * seconds).tolist()
             crop = self._search.follow(frame, last.crop, (x, y, z), seconds)
             if crop:
-                has_been_likely = last.has_been_likely or self._search.is_likely(crop)
-                region = _Followed(last.id, crop, (crop.center - place) / seconds, has_been_likely)
+                region = _Followed(
+                    last.id, crop, (crop.center - place) / seconds, max(last.best_log_odds, crop.log_odds)
+                )
                 claims.append((math.dist(crop.center, (x, y, z)), region))
         regions: list[_Followed] = []
         for _, region in sorted(claims, key=lambda claim: claim[0]):
@@ -133,20 +138,19 @@ class Segmenter:
 
     def _newcomer(self, crop: Crop, ids_in_use: set[int]) -> _Followed:
         """A crop in the place of one of the last frame's takes its id, so that the pose stage keeps its alignment."""
-        is_likely = self._search.is_likely(crop)
         for last in self._followed:
             if last.id not in ids_in_use and is_taken(last.crop.center, [crop]):
-                return _Followed(last.id, crop, np.zeros(3), is_likely or last.has_been_likely)
-        return _Followed(next(self._ids), crop, np.zeros(3), is_likely)
+                return _Followed(last.id, crop, np.zeros(3), max(last.best_log_odds, crop.log_odds))
+        return _Followed(next(self._ids), crop, np.zeros(3), crop.log_odds)
 
     def _best(self, regions: list[_Followed], color: ColorView | None) -> list[_Followed]:
-        """Ranks the regions. One that has been likely may be a tracked hand, so better ones do not push it out."""
+        """Ranks the regions. Better ones do not push out one that may be a tracked hand."""
         inside = [region for region in regions if self._settings.in_workspace(*region.crop.center)]
         self.can_use_color = len(inside) > self._settings.hand_limit
         if len(inside) > 1:
             inside.sort(key=lambda region: self._rank(region.crop, color if self.can_use_color else None))
         room = self._settings.hand_limit + TUNING.spare_regions
-        protected_ids = {last.id for last in self._followed if last.has_been_likely}
+        protected_ids = {last.id for last in self._followed if last.may_be_tracked}
         kept = [region for rank, region in enumerate(inside) if rank < room or region.id in protected_ids]
         return kept[: TUNING.most_regions]
 
@@ -165,12 +169,12 @@ class Segmenter:
         crop = crop_at(frame, (0.0, 0.0, 0.5))
         self._search.detect(frame, [], 1)
         self._search.follow(frame, crop, crop.center, 0.0)
-        _as_region(frame, _Followed(0, crop, np.zeros(3), False))
+        _as_region(frame, _Followed(0, crop, np.zeros(3), 0.0))
 
 
 def _search_for(settings: Settings) -> ForestSearch | NearestSearch:
     if settings.method == "unified":
-        return ForestSearch(settings, TUNING)
+        return ForestSearch(settings)
     if settings.method == "ghand":
         # GHand takes a segmented hand for granted, and its forests would take the back of a chair for one.
         return NearestSearch(Verifier(model_folder(settings.model)))

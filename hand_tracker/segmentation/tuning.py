@@ -13,8 +13,12 @@ class SegmentationTuning:
     """Up to here, it must also be as likely as the best region so far."""
     kept_log_odds: float = -3.0
     """A region is followed down to here."""
+    doubtful_log_odds: float = 0.0
+    """A region that has never reached this may be dropped for a better one."""
     likely_log_odds: float = 1.5
     """From here up, a region is a hand more often than it is clutter."""
+    sure_log_odds: float = 2.5
+    """A region that has reached this is worth a keen search when it is lost."""
     least_vote_area_cm2: float = 2.3
     """The detector's votes for a place must cover this before the verifier looks at it."""
     most_places: int = 8
@@ -29,7 +33,7 @@ class SegmentationTuning:
     idle_search_s: float = 0.29
     """Between them otherwise."""
     keen_after_loss_s: float = 1.0
-    """How long the search stays keen after a likely region is lost."""
+    """How long the search stays keen after such a loss."""
     velocity_share: float = 0.6
     """How much of its last velocity a region is expected to keep."""
 
@@ -41,3 +45,6 @@ class SegmentationTuning:
     """A region that is all skin ranks as if it were this much nearer."""
     log_odds_rank_m: float = 0.2
     """The same, for each unit of its log odds."""
+
+
+TUNING = SegmentationTuning()
