@@ -46,11 +46,9 @@ class ForestSearch:
             for place, vote_area in densest_places(np.hstack(votes), TUNING.most_places)
             if vote_area >= TUNING.least_vote_area_cm2 and self._settings.in_workspace(*place)
         ]
-        best_so_far = max((crop.log_odds for crop in followed), default=-math.inf)
-        least_log_odds = min(max(best_so_far, TUNING.found_log_odds), TUNING.found_beside_log_odds)
         found: list[Crop] = []
         for place in sorted(places, key=lambda place: place[2]):
-            crop = self._crop_near(frame, place, least_log_odds, followed + found)
+            crop = self._crop_near(frame, place, TUNING.found_log_odds, followed + found)
             if crop:
                 found.append(crop)
             if len(found) == most:
@@ -58,14 +56,9 @@ class ForestSearch:
         return found
 
     def _crop_near(self, frame: DepthFrame, place: Vector, least_log_odds: float, others: list[Crop]) -> Crop | None:
-        for _ in range(2):
-            if place[2] < _NEAREST_PLACE_M or is_taken(place, others):
-                return None
-            center, log_odds = self._verifier.look(frame, place)
-            is_hopeless = log_odds + TUNING.second_look_log_odds < least_log_odds
-            if is_hopeless or math.dist(center, place) < TUNING.off_centre_m:
-                break
-            place = center
+        if place[2] < _NEAREST_PLACE_M or is_taken(place, others):
+            return None
+        center, log_odds = self._verifier.look(frame, place)
         if log_odds < least_log_odds or is_taken(center, others):
             return None
         crop = crop_at(frame, center, log_odds)

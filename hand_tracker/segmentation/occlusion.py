@@ -8,7 +8,8 @@ from hand_tracker.camera import Camera
 from hand_tracker.segmentation.frame import DepthFrame
 
 _BORDER_SHARE = 0.015  # Of the image's width. Cameras leave a margin without readings, 8 of a Kinect's 640 pixels.
-_IN_FRONT_MM = 100  # Nearer than a hand's middle by more than its own fingers can be.
+_IN_FRONT_MM = 100  # Nearer than a hand's middle by more than its palm can be.
+_FEWEST_OCCLUDER_PIXELS = 150  # About 12 square cm. Less may be the hand's own finger, pointing at the camera.
 _EDGE_PIXELS = 2  # Of the crop. Readings go missing along a step in depth.
 _SHADOW_PIXELS = 12  # About 3 cm. A projector or a second lens leaves a shadow to one side of what is nearer.
 _NOTHING_BLOCKED = np.empty((0, 0), np.uint8)
@@ -17,17 +18,19 @@ _NOTHING_BLOCKED = np.empty((0, 0), np.uint8)
 def blocked_pixels(frame: DepthFrame, window_mm: Array, region_mm: Array, camera: Camera, center_z: float) -> Array:
     """Returns `Region.blocked` for a window of the frame, of which `region_mm` is the region's own part."""
     blocked = frame.near_border(camera, _BORDER_SHARE)
-    _mark_occluders(blocked, window_mm, region_mm, round(1000 * center_z) - _IN_FRONT_MM)
+    is_in_front = (window_mm > 0) & (window_mm < max(round(1000 * center_z) - _IN_FRONT_MM, 0)) & (region_mm == 0)
+    if np.count_nonzero(is_in_front) >= _FEWEST_OCCLUDER_PIXELS:
+        _mark_occluders(blocked, is_in_front, window_mm)
     return blocked if blocked.any() else _NOTHING_BLOCKED
 
 
 @kernel
-def _mark_occluders(blocked: Array, window_mm: Array, region_mm: Array, nearer_than_mm: int) -> None:
-    """Sets `blocked` to 1 on and around each reading that is nearer and not the region's, and across its shadow."""
+def _mark_occluders(blocked: Array, is_in_front: Array, window_mm: Array) -> None:
+    """Sets `blocked` to 1 on and around each pixel that is in front, and across its shadow."""
     height, width = window_mm.shape
     for row in range(height):
         for column in range(width):
-            if region_mm[row, column] or not 0 < window_mm[row, column] < nearer_than_mm:
+            if not is_in_front[row, column]:
                 continue
             left = column
             while left > max(column - _SHADOW_PIXELS, 0) and window_mm[row, left - 1] == 0:

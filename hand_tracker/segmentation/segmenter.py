@@ -95,7 +95,7 @@ class Segmenter:
             self._searched_at = time.seconds
             regions = self._with_newcomers(frame, regions, weakened_ids)
         found_ids = {region.id for region in regions}
-        if any(last.id not in found_ids and last.best_log_odds > TUNING.sure_log_odds for last in self._followed):
+        if any(last.id not in found_ids and last.best_log_odds >= TUNING.likely_log_odds for last in self._followed):
             self._lost_at = time.seconds
 
         self._followed = self._best(regions, view)
@@ -165,11 +165,11 @@ class Segmenter:
 
     def _compile(self) -> None:
         """Runs every kernel once, so that the first real frame is not late."""
-        frame = DepthFrame(np.pad(np.full((12, 12), 500, np.uint16), 10), Camera(32, 32, 75.0, 75.0, 16.0, 16.0))
+        frame = DepthFrame(np.pad(np.full((16, 16), 500, np.uint16), 8), Camera(32, 32, 75.0, 75.0, 16.0, 16.0))
         crop = crop_at(frame, (0.0, 0.0, 0.5))
         self._search.detect(frame, [], 1)
         self._search.follow(frame, crop, crop.center, 0.0)
-        _as_region(frame, _Followed(0, crop, np.zeros(3), 0.0))
+        blocked_pixels(frame, crop.window_mm, np.zeros_like(crop.depth_mm), crop.camera, 1.0)
 
 
 def _search_for(settings: Settings) -> ForestSearch | NearestSearch:

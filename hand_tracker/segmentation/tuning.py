@@ -9,31 +9,23 @@ class SegmentationTuning:
 
     found_log_odds: float = -1.5
     """A place becomes a region from here up."""
-    found_beside_log_odds: float = -0.5
-    """Up to here, it must also be as likely as the best region so far."""
     kept_log_odds: float = -3.0
     """A region is followed down to here."""
     doubtful_log_odds: float = 0.0
     """A region that has never reached this may be dropped for a better one."""
     likely_log_odds: float = 1.5
     """From here up, a region is a hand more often than it is clutter."""
-    sure_log_odds: float = 2.5
-    """A region that has reached this is worth a keen search when it is lost."""
     least_vote_area_cm2: float = 2.3
     """The detector's votes for a place must cover this before the verifier looks at it."""
     most_places: int = 8
     """The verifier looks at no more of the detector's places in one search."""
-    off_centre_m: float = 0.025
-    """A hand this far from where the verifier looked gets a second, centred look."""
-    second_look_log_odds: float = 2.0
-    """The most that a second look is expected to add."""
 
     keen_search_s: float = 0.06
     """Between searches of the whole frame while no region is likely, or one has just been lost."""
     idle_search_s: float = 0.29
     """Between them otherwise."""
     keen_after_loss_s: float = 1.0
-    """How long the search stays keen after such a loss."""
+    """How long the search stays keen after a region that has been likely is lost."""
     velocity_share: float = 0.6
     """How much of its last velocity a region is expected to keep."""
 

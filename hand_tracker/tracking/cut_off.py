@@ -30,6 +30,7 @@ from hand_tracker.segmentation.region import Region
 from hand_tracker.tracking.skeleton import Skeleton
 
 _NEAR_CUT_M = 0.018  # Across the image. A joint lies about this far inside the outline of its flesh.
+_CLEAR_OF_CUT_M = 0.036  # A held digit is let go only this far from the cut, since the palm drifts meanwhile.
 _MOST_JOINTS_AT_CUT = 12  # The three outer joints of four fingers. With more, the skeleton slides up the arm.
 _TIP_OF_JOINT = np.array([WRIST, *np.repeat(TIPS, JOINTS_PER_DIGIT)])
 _TIP_OF_ANGLE = _TIP_OF_JOINT[ANGLE_JOINTS]
@@ -39,11 +40,11 @@ _FINGERTIPS = list(TIPS[1:])
 _NO_JOINTS = np.zeros(JOINT_COUNT, np.bool_)
 
 
-def joints_at_cut(joints: Array, region: Region) -> Array:
+def joints_at_cut(joints: Array, region: Region, near_m: float = _NEAR_CUT_M) -> Array:
     """Returns (21,) bool: which joints are where the region's surface is cut, or beyond."""
     if not region.blocked.size:
         return _NO_JOINTS
-    at_cut: Array = _at_or_beyond_cut(joints, region.depth_mm, region.blocked, region.camera.intrinsics)
+    at_cut: Array = _at_or_beyond_cut(joints, region.depth_mm, region.blocked, region.camera.intrinsics, near_m)
     return at_cut
 
 
@@ -56,6 +57,14 @@ def cut_off_joints(at_cut: Array) -> Array:
         if at_cut[first : tip + 1].any():
             cut_off[base + 1 : tip + 1] = True
     return cut_off
+
+
+def still_cut_off(was_cut_off: Array, last_joints: Array, region: Region) -> Array:
+    """Returns (21,) bool: the outer joints that were cut off in the last frame, and are not yet clear of the cut."""
+    if not was_cut_off.any():
+        return was_cut_off
+    still: Array = was_cut_off & _IS_OUTER & cut_off_joints(joints_at_cut(last_joints, region, _CLEAR_OF_CUT_M))
+    return still
 
 
 def is_too_cut_off(at_cut: Array, has_last_pose: bool) -> bool:
@@ -101,7 +110,7 @@ def without_new_gestures(gesture: Gesture, last: Gesture, cut_off: Array) -> Ges
 
 
 @kernel
-def _at_or_beyond_cut(joints: Array, depth_mm: Array, blocked: Array, intrinsics: Intrinsics) -> Array:
+def _at_or_beyond_cut(joints: Array, depth_mm: Array, blocked: Array, intrinsics: Intrinsics, near_m: float) -> Array:
     """The cut is where the region's surface meets a blocked pixel. A finger that was drawn back in leaves none."""
     fx, fy, cx, cy = intrinsics
     height, width = depth_mm.shape
@@ -110,7 +119,7 @@ def _at_or_beyond_cut(joints: Array, depth_mm: Array, blocked: Array, intrinsics
         z = max(joints[joint, 2], 0.01)
         pixels[joint, 0] = joints[joint, 0] / z * fx + cx
         pixels[joint, 1] = joints[joint, 1] / z * fy + cy
-    near_pixels = _NEAR_CUT_M * fx / max(joints[WRIST, 2], 0.01)
+    near_pixels = near_m * fx / max(joints[WRIST, 2], 0.01)
 
     is_at_cut = np.zeros(JOINT_COUNT, np.bool_)
     bone_crosses_cut = np.zeros(JOINT_COUNT, np.bool_)

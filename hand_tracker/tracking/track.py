@@ -9,7 +9,7 @@ import numpy as np
 
 from hand_tracker._util.arrays import Array
 from hand_tracker._util.geometry import apply, quaternion_of
-from hand_tracker.anatomy.joints import TIPS
+from hand_tracker.anatomy.joints import JOINT_COUNT, TIPS
 from hand_tracker.anatomy.palm import palm_frame
 from hand_tracker.gestures.reader import GestureReader
 from hand_tracker.gestures.templates import Template
@@ -21,6 +21,7 @@ from hand_tracker.tracking.cut_off import (
     cut_off_joints,
     is_too_cut_off,
     joints_at_cut,
+    still_cut_off,
     with_held_digits,
     with_straight_fingers,
     without_new_gestures,
@@ -69,6 +70,7 @@ class Track:
         self._gestures = GestureReader(templates)
         self._last: Hand | None = None
         """As last published, but in the frame of the camera as it is now."""
+        self._cut_off = np.zeros(JOINT_COUNT, np.bool_)
         self._last_quaternion: list[float] | None = None
 
     @property
@@ -132,7 +134,9 @@ class Track:
             return None
         cut_off = cut_off_joints(at_cut) if is_cut else at_cut
         if is_cut and self._last:
+            cut_off |= still_cut_off(self._cut_off, self._last.joints, region)
             skeleton = with_held_digits(skeleton, palm, self._last, cut_off)
+        self._cut_off = cut_off
 
         visible = visible_joints(skeleton.joints, region.depth_mm, region.camera.intrinsics) & ~cut_off
         joint_confidence = skeleton.joint_confidence * np.where(visible, 1, TUNING.hidden_confidence_share)

@@ -68,6 +68,10 @@ def test_the_side_holds_through_wrong_frames_and_yields_to_many_under_a_new_id()
     assert {(hand.id, hand.side) for hand in hands} == {(1, "right"), (2, "left")}
 
 
+def test_a_side_that_is_in_doubt_does_not_flicker():
+    assert ids([[seen(right=right)] for right in [5, 5, 5] + [-5, 5] * 60])[-1] == [1]
+
+
 def test_a_hand_keeps_its_id_when_its_region_changes():
     assert ids([[seen(1)], [seen(2, x=0.1)], *[[]] * 20, [seen(3, x=0.3)]])[-1] == [1]
 

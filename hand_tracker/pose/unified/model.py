@@ -108,18 +108,14 @@ class UnifiedModel:
             return self._viewer.afresh(region, alignment.failures)
 
         palm = alignment.view.palm
-        shift = region.center - alignment.center
-        if math.hypot(*shift) > TUNING.center_noise_m:
-            palm[:3, 3] += shift
+        palm[:3, 3] += region.center - alignment.center
         followed = self._viewer.read(region, alignment.view.side, palm)
-        is_sure = followed.reading.hand_logit > TUNING.sure_logit and followed.reading.mean_error < TUNING.sure_error_m
-        period = TUNING.sure_realignment_s if is_sure else TUNING.doubtful_realignment_s
-        if now - alignment.realigned_at < period and _hand_log_odds(region, followed) > TUNING.kept_log_odds:
+        is_due = now - alignment.realigned_at >= TUNING.realignment_s
+        if not is_due and _hand_log_odds(region, followed) > TUNING.kept_log_odds:
             return followed
 
         alignment.realigned_at = now
-        fresh = self._viewer.afresh(region)
-        return followed if followed.score + TUNING.realignment_hysteresis > fresh.score else fresh
+        return max(followed, self._viewer.afresh(region), key=lambda view: view.score)
 
     def _hypothesis(self, view: View, with_forests: bool) -> Hypothesis:
         candidates = view.reading.joints[None]

@@ -23,17 +23,10 @@ class PoseTuning:
     realignment_log_odds: float = 0.9
     """The most that aligning a region again is expected to add."""
 
-    sure_logit: float = 3.5
-    """Above this logit and below `sure_error_m`, a hand is being followed well."""
-    sure_error_m: float = 0.018
     no_retry_logit: float = 5.5
     """A fresh alignment that reads above this is not tried in another direction."""
-    sure_realignment_s: float = 2.0
-    """Between fresh alignments of a hand that is followed well."""
-    doubtful_realignment_s: float = 0.25
-    """Between those of any other."""
-    realignment_hysteresis: float = 2.0
-    """A fresh alignment replaces the followed one only if its `View.score` is this much higher."""
+    realignment_s: float = 1.0
+    """Between fresh alignments of a followed hand, since a wrong alignment can read well enough to last."""
     both_sides_s: float = 1.0
     """Both sides are read for this long after the better one changes, while tracking makes up its mind."""
     one_side_log_odds: float = 2.0
@@ -47,8 +40,6 @@ class PoseTuning:
     """A new region rests for less, since a hand that has just appeared may be half hidden."""
     still_m: float = 0.036
     """A resting region that has moved less than this since its last look is still."""
-    center_noise_m: float = 0.012
-    """A smaller shift of a region's centre does not move its alignment."""
 
 
 TUNING = PoseTuning()

@@ -1,0 +1,82 @@
+"""Which regions `Segmenter` keeps, and when it searches. A scripted search stands in for the forest and verifier."""
+
+import numpy as np
+import pytest
+
+from hand_tracker._util.clock import FrameTime
+from hand_tracker.camera import Camera
+from hand_tracker.segmentation import segmenter
+from hand_tracker.segmentation.crop import crop_at, is_taken
+from hand_tracker.settings import Settings
+
+CAMERA = Camera(64, 48, 50.0, 50.0, 31.5, 23.5)
+WALL = np.full((48, 64), 1000, np.uint16)
+
+
+class Scene:
+    """`things` maps each one's x to its log odds. Those farther left are nearer."""
+
+    def __init__(self, monkeypatch, max_hands):
+        self.things, self.searches, self._frame = {}, 0, 0
+        monkeypatch.setattr(segmenter, "ForestSearch", lambda _: self)
+        self._segmenter = segmenter.Segmenter(Settings(max_hands=max_hands))
+
+    def follow(self, frame, last, expected, seconds):
+        return next((crop for crop in self._crops(frame) if is_taken(expected, [crop])), None)
+
+    def detect(self, frame, followed, most):
+        self.searches += 1
+        return [crop for crop in self._crops(frame) if not is_taken(crop.center, followed)][:most]
+
+    def run(self, things, frames=1):
+        """The last frame's regions, as the id of each x."""
+        self.things, self.searches = things, 0
+        for _ in range(frames):
+            self._frame += 1
+            regions = self._segmenter.update(WALL, CAMERA, FrameTime(0, self._frame / 30))
+        return {region.center[0]: region.id for region in regions}
+
+    def _crops(self, frame):
+        return [crop_at(frame, (x, 0.0, 1 + x / 4), log_odds) for x, log_odds in sorted(self.things.items())]
+
+
+@pytest.fixture
+def scene(monkeypatch):
+    return Scene(monkeypatch, max_hands=1)
+
+
+@pytest.mark.parametrize(("things", "searches"), [({}, 30), ({0: -1}, 15), ({0: 4}, 3)])
+def test_the_whole_frame_is_searched_less_often_the_more_there_is_to_follow(scene, things, searches):
+    scene.run(things)
+    scene.run(things, 30)
+    assert scene.searches == searches
+
+
+def test_the_search_is_keen_for_a_second_after_a_likely_region_is_lost(scene):
+    scene.run({0: 4, 0.4: 4})
+    scene.run({0: 4}, 30)
+    assert scene.searches == 15
+    scene.run({0: 4}, 30)
+    assert scene.searches <= 4
+
+
+def test_a_likely_hand_outranks_nearer_clutter(scene):
+    scene.run({-0.4: -1, -0.2: -1})
+    assert next(iter(scene.run({-0.4: -1, -0.2: -1, 0.2: 4}, 2))) == 0.2
+
+
+def test_clutter_is_not_followed_beside_a_likely_hand_but_a_weak_hand_is(scene):
+    assert list(scene.run({0: 4, 0.2: -1}, 2)) == [0]
+    scene.run({0: 4, 0.4: 0.5}, 10)
+    assert list(scene.run({0: 4, 0.4: -1}, 30)) == [0, 0.4]
+
+
+def test_better_regions_do_not_push_out_one_that_may_be_tracked(scene):
+    scene.run({0.4: 1})
+    assert 0.4 in scene.run({-0.4: 5, -0.2: 5, 0: 5, 0.4: 1}, 30)
+
+
+def test_a_region_that_weakens_is_searched_for_at_once_and_keeps_its_id(scene):
+    before = scene.run({0: 4}, 3)
+    assert scene.run({0: -1}) == before
+    assert scene.searches == 1
