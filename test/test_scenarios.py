@@ -159,6 +159,7 @@ def assert_holds_its_pose(frames, unseen_joints):
             partly_seen += hand.joint_confidence.min() <= 0.1
             assert hand.joint_visible[unseen].sum() <= 1
             assert hand.joint_confidence[unseen & np.isin(np.arange(21), TIPS)].max(initial=0) <= 0.1
+            assert hand.id == 1
             assert hand.gesture.grab < 0.5
             assert abs(reaches(hand) - whole)[unseen[list(TIPS)]].max(initial=0) < 0.02
         assert index < 10 or not [

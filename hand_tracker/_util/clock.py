@@ -68,12 +68,12 @@ class FrameClock:
 
     def _step_to(self, stamp: float) -> float:
         """Frames are at least a period apart. So a stamp shows a longer step only if it is later than that explains."""
-        period = camera_period([*self._stamps, stamp])
+        period = _camera_period([*self._stamps, stamp])
         last_frame_at = max(earlier + age * period for age, earlier in enumerate(reversed(self._stamps)))
         return min(max(stamp - last_frame_at, period), LONGEST_GAP)
 
 
-def camera_period(stamps: list[float]) -> float:
+def _camera_period(stamps: list[float]) -> float:
     """Estimates the seconds between a camera's frames, from the stamps of two or more that came in a row."""
     steps = sorted(later - earlier for earlier, later in itertools.pairwise(stamps))
     mean = sum(steps) / len(steps)

@@ -12,8 +12,7 @@ def updated_hand_log_odds(before: float | None, proposals: Proposals) -> float:
     """Returns the running mean after one more look. It goes by looks, not time, so that one lucky look never wins."""
     if before is None:
         return proposals.hand_log_odds
-    remembered = max(before, TUNING.least_remembered_log_odds)
-    return remembered + TUNING.hand_gain * (proposals.hand_log_odds - remembered)
+    return before + TUNING.hand_gain * (proposals.hand_log_odds - before)
 
 
 class SideBelief(NamedTuple):

@@ -67,11 +67,9 @@ def still_cut_off(was_cut_off: Array, last_joints: Array, region: Region) -> Arr
     return still
 
 
-def is_too_cut_off(at_cut: Array, has_last_pose: bool) -> bool:
+def is_too_cut_off(at_cut: Array) -> bool:
     """Whether too little is left to place a hand. The models would go on, and draw one on the forearm."""
-    if has_last_pose:
-        return bool(at_cut.sum() > _MOST_JOINTS_AT_CUT or at_cut[_KNUCKLES].sum() > 1)
-    return bool(cut_off_joints(at_cut)[_FINGERTIPS].all())
+    return bool(at_cut.sum() > _MOST_JOINTS_AT_CUT or at_cut[_KNUCKLES].sum() > 1)
 
 
 def with_straight_fingers(joints: Array, palm: Array) -> Array:

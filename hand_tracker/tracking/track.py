@@ -68,7 +68,7 @@ class Track:
         self._templates = templates
         self._solver: Solver | None = None
         self._gestures = GestureReader(templates)
-        self._last: Hand | None = None
+        self.last_hand: Hand | None = None
         """As last published, but in the frame of the camera as it is now."""
         self._cut_off = np.zeros(JOINT_COUNT, np.bool_)
         self._last_quaternion: list[float] | None = None
@@ -105,14 +105,14 @@ class Track:
         self.center = apply(camera_motion, self.center)
         if self._solver:
             self._solver.move_camera(camera_motion)
-        if self._last:
+        if self.last_hand:
             rotation = camera_motion[:3, :3]
-            self._last = replace(
-                self._last,
-                joints=apply(camera_motion, self._last.joints),
-                palm_to_camera=camera_motion @ self._last.palm_to_camera,
-                linear_velocity=rotation @ self._last.linear_velocity,
-                angular_velocity=rotation @ self._last.angular_velocity,
+            self.last_hand = replace(
+                self.last_hand,
+                joints=apply(camera_motion, self.last_hand.joints),
+                palm_to_camera=camera_motion @ self.last_hand.palm_to_camera,
+                linear_velocity=rotation @ self.last_hand.linear_velocity,
+                angular_velocity=rotation @ self.last_hand.angular_velocity,
             )
 
     def solve(self, proposals: Proposals, hand_id: int, now: float) -> Hand | None:
@@ -121,7 +121,7 @@ class Track:
         is_left = hypothesis.side == "left"
         region = proposals.region
         seconds = now - self.anchored_at
-        last = self._last if self.status == Status.CONFIRMED else None
+        last = self.last_hand if self.status == Status.CONFIRMED else None
         self._solver = self._solver or SOLVERS[proposals.method]()
         skeleton = self._solver.update(proposals, hypothesis, last.joints if last else None, seconds)
         palm = palm_frame(skeleton.joints, is_left)
@@ -130,12 +130,12 @@ class Track:
 
         at_cut = self._joints_at_cut(skeleton.joints, palm, region, seconds)
         is_cut = at_cut.any()
-        if is_cut and is_too_cut_off(at_cut, has_last_pose=self._last is not None):
+        if is_cut and is_too_cut_off(at_cut):
             return None
         cut_off = cut_off_joints(at_cut) if is_cut else at_cut
-        if is_cut and self._last:
-            cut_off |= still_cut_off(self._cut_off, self._last.joints, region)
-            skeleton = with_held_digits(skeleton, palm, self._last, cut_off)
+        if is_cut and self.last_hand:
+            cut_off |= still_cut_off(self._cut_off, self.last_hand.joints, region)
+            skeleton = with_held_digits(skeleton, palm, self.last_hand, cut_off)
         self._cut_off = cut_off
 
         visible = visible_joints(skeleton.joints, region.depth_mm, region.camera.intrinsics) & ~cut_off
@@ -171,7 +171,7 @@ class Track:
         self.anchored_at = now
         self.is_bystander = False
         self._last_quaternion = hand.palm_quaternion.tolist()
-        self._last = replace(  # Users may change the arrays that they are given.
+        self.last_hand = replace(  # Users may change the arrays that they are given.
             hand,
             joints=hand.joints.copy(),
             palm_to_camera=hand.palm_to_camera.copy(),
@@ -193,7 +193,7 @@ class Track:
         self.hand_id = 0
         self.anchored_at = self._seen_at
         self._solver = None
-        self._last = None
+        self.last_hand = None
         self._last_quaternion = None
 
     def _joints_at_cut(self, joints: Array, palm: Array, region: Region, seconds: float) -> Array:
@@ -205,9 +205,9 @@ class Track:
             at_cut = at_cut | joints_at_cut(with_straight_fingers(joints, palm), region)
             if not cut_off_joints(at_cut)[list(TIPS)].any():
                 return at_cut  # It is in full view, though its own arm may lie across its last pose.
-        if self._last is None:
+        if self.last_hand is None:
             return at_cut
-        expected = self._last.joints + self._last.linear_velocity * min(seconds, TUNING.longest_prediction_s)
+        expected = self.last_hand.joints + self.last_hand.linear_velocity * seconds
         either: Array = at_cut | joints_at_cut(expected, region)
         return either
 

@@ -85,7 +85,10 @@ class SkeletonTracker:
             if not proposals.hypotheses or track.confidence < needed or not self._has_place(track, published):
                 continue
             hand = track.solve(proposals, track.hand_id or self._last_id + 1, now)
-            if hand and hand.confidence >= needed and not any(_is_same(hand, other) for other in published.values()):
+            others = list(published.values())
+            if track.status == Status.TENTATIVE:  # A hand that is in view but withheld still has its id.
+                others += [each.last_hand for each in observed if each.last_hand and each.side == track.side]
+            if hand and hand.confidence >= needed and not any(_is_same(hand, other) for other in others):
                 track.confirm(hand, proposals, now)
                 published[track] = hand
                 self._last_id = max(self._last_id, hand.id)

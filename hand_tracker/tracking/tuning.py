@@ -9,8 +9,6 @@ class TrackingTuning:
 
     hand_gain: float = 0.35
     """The weight of the newest look in the running mean of a track's log odds of being a hand."""
-    least_remembered_log_odds: float = -1.0
-    """Worse looks count as this, so that a hand that was half hidden is taken up soon after it is not."""
     keep_share: float = 0.5
     """Of `min_confidence`. A confirmed hand stays until it falls below this, so that it does not flicker."""
     side_memory_s: float = 1.0
@@ -39,8 +37,6 @@ class TrackingTuning:
     """Scales the confidence of a joint that the hand itself covers."""
     cut_off_confidence: float = 0.1
     """The most that a joint gets which is out of the image, or behind something else."""
-    longest_prediction_s: float = 0.2
-    """A hand is not expected to have kept its velocity for longer."""
     velocity_memory_s: float = 0.05
     """The time constant of the palm's velocity."""
 

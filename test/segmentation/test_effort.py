@@ -7,7 +7,11 @@ from hand_tracker._util.clock import FrameTime
 from hand_tracker.camera import Camera
 from hand_tracker.segmentation import segmenter
 from hand_tracker.segmentation.crop import crop_at, is_taken
+from hand_tracker.segmentation.forest_search import ForestSearch
+from hand_tracker.segmentation.frame import DepthFrame
+from hand_tracker.segmentation.verifier import Verifier
 from hand_tracker.settings import Settings
+from hand_tracker.synthesis.sequence import KINECT, generate_sequence
 
 CAMERA = Camera(64, 48, 50.0, 50.0, 31.5, 23.5)
 WALL = np.full((48, 64), 1000, np.uint16)
@@ -80,3 +84,18 @@ def test_a_region_that_weakens_is_searched_for_at_once_and_keeps_its_id(scene):
     before = scene.run({0: 4}, 3)
     assert scene.run({0: -1}) == before
     assert scene.searches == 1
+
+
+def test_a_fast_region_is_followed_without_a_search(scene):
+    regions = [scene.run({x: 4}) for x in (-0.4, -0.32, -0.2, -0.06, 0.08)]
+    assert [list(each.values()) for each in regions] == [[1]] * 5
+    assert scene.searches == 0
+
+
+def test_a_region_is_followed_at_a_score_too_low_to_find_it(monkeypatch):
+    monkeypatch.setattr(Verifier, "look", lambda _self, _frame, place: (place, -2.0))
+    (truth,) = generate_sequence(1)
+    frame, search = DepthFrame(truth.depth_mm, KINECT), ForestSearch(Settings())
+    crop = crop_at(frame, tuple(truth.joints.mean(axis=0).tolist()))
+    assert not search.detect(frame, [], 3)
+    assert search.follow(frame, crop, crop.center, 0.03)

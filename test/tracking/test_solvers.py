@@ -15,6 +15,8 @@ from hand_tracker.synthesis.mesh import UNSEEN_MESHES, pose_mesh, random_hand
 from hand_tracker.synthesis.raster import rasterize
 from hand_tracker.synthesis.sequence import KINECT
 from hand_tracker.synthesis.views import turned
+from hand_tracker.tracking.fit.evidence import gather_evidence
+from hand_tracker.tracking.fit.gauss_newton import Prior, Weights, fit
 from hand_tracker.tracking.fit.smoothing import smoothed
 from hand_tracker.tracking.fit.solver import FittedSolver
 from hand_tracker.tracking.mrf.bones import BoneLengths
@@ -90,6 +92,14 @@ def test_the_fit_brings_a_displaced_hand_onto_the_depth(region, seed):
     skeleton = solve(FittedSolver(), region, candidate(start))
     assert errors(skeleton.joints).mean() < 0.6 * errors(start).mean()
     assert skeleton.support > 0.9
+
+
+def test_a_point_far_from_the_hand_does_not_pull_on_it(region):
+    evidence = gather_evidence(region.depth_mm, region.camera.intrinsics, False)
+    cluttered = evidence._replace(points=np.vstack([evidence.points, apply(PALM, np.tile((0.1, 0.2, 0), (50, 1)))]))
+    prior = Prior(TRUTH, np.full(21, 0.01))
+    plain, pulled = (fit(each, prior, MESH.shape, PALM, OPEN, Weights(), 2) for each in (evidence, cluttered))
+    np.testing.assert_allclose(pulled.angles, plain.angles, atol=1e-6)
 
 
 def test_fingers_that_are_proposed_too_long_are_learned_shorter(region):

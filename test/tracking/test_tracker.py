@@ -1,5 +1,7 @@
 """The tracker's rules, one at a time, on made-up proposals."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -52,8 +54,8 @@ def test_nor_does_it_get_a_clean_record_with_a_new_region():
     assert not any(ids([[seen(1, hand=-3)], [seen(2, hand=-2)], [], [seen(3, hand=1.5)]]))
 
 
-def test_a_hand_that_was_half_hidden_for_long_is_taken_up_at_once():
-    assert ids([[seen(hand=-6, has_joints=False)]] * 10 + [[seen()]])[-1] == [1]
+def test_a_hand_that_was_half_hidden_for_long_is_taken_up_by_its_third_good_look():
+    assert ids([[seen(hand=-6, has_joints=False)]] * 10 + [[seen()]] * 3)[-1] == [1]
 
 
 def test_one_bad_look_costs_a_doubtful_hand_that_frame_alone():
@@ -114,6 +116,12 @@ def test_one_hand_in_two_regions_is_published_once():
     assert ids([[seen(1), seen(2, x=0.04)]] * 3) == [[1]] * 3
 
 
+def test_nor_does_its_second_region_get_an_id_while_the_first_is_unreadable():
+    second = replace(seen(2), region=seen(2, x=0.12).region)
+    frames = [[seen(1), second], [seen(1, has_joints=False), second], [seen(1), second]]
+    assert ids(frames) == [[1], [], [1]]
+
+
 def test_bystanders_take_neither_the_place_nor_the_id_of_a_hand_that_blinks():
     bystanders = [seen(2, x=0.2), seen(3, x=-0.2)]
     frames = [[seen(1)], [*bystanders, seen(1)], *[bystanders] * 5, [*bystanders, seen(4)], *[bystanders] * 40]
@@ -144,3 +152,9 @@ def test_changing_a_published_hand_does_not_change_the_next():
     hand.palm_to_camera[:3, 3] *= 1000
     (hand,), _ = tracker.update([seen()], FrameTime(0, 0.03))
     assert not hand.linear_velocity.any()
+
+
+def test_a_joint_that_the_depth_does_not_show_has_a_quarter_less_confidence():
+    (hand,) = run([[seen()]])[0]
+    assert not hand.joint_visible.any()
+    np.testing.assert_allclose(hand.joint_confidence, 0.75 / (1 + (10 / 15) ** 2), rtol=1e-6)

@@ -84,7 +84,7 @@ class UnifiedModel:
         is_side_settled = not is_realigned and now - alignment.side_changed_at > TUNING.both_sides_s
         if is_side_settled and best.reading.side_logit > 0:
             views = [best]
-            side_log_odds = TUNING.one_side_log_odds + best.reading.side_logit
+            side_log_odds = best.reading.side_logit
         else:
             views = self._viewer.both_sides(region, best, again=is_realigned)
             side_log_odds = views[0].score - views[1].score

@@ -29,8 +29,6 @@ class PoseTuning:
     """Between fresh alignments of a followed hand, since a wrong alignment can read well enough to last."""
     both_sides_s: float = 1.0
     """Both sides are read for this long after the better one changes, while tracking makes up its mind."""
-    one_side_log_odds: float = 2.0
-    """Added to the network's logit for a side that is read alone, since it was also the better one before."""
 
     moving_rest_s: float = 0.09
     """Between looks at a moving region that is no hand."""
