@@ -23,6 +23,7 @@ from hand_tracker.evaluation.tables import markdown
 from hand_tracker.recordings.folder_reader import CALIBRATION_FILE, COLOR_FOLDER
 from hand_tracker.recordings.source import open_source
 from hand_tracker.settings import METHODS
+from hand_tracker.synthesis.actor import Moment
 from hand_tracker.synthesis.film import Clip, film
 from hand_tracker.synthesis.frame import FilmedFrame, LabelledFrame
 from hand_tracker.synthesis.saving import write_folder
@@ -83,7 +84,10 @@ def jobs(scratch: Path, frames: int, seed: int) -> Iterator[Job]:
         return scratch / name
 
     if root := os.environ.get("HAND_TRACKER_RECORDINGS"):
-        yield from (Job(f"`{path.parent.name}`", path.parent) for path in sorted(Path(root).glob(f"*/{COLOR_FOLDER}")))
+        for color_folder in sorted(Path(root).glob(f"*/{COLOR_FOLDER}")):
+            recording = color_folder.parent
+            if not (recording / "STILLS").exists():  # Unrelated frames would time the first detection alone.
+                yield Job(f"`{recording.name}`", recording)
     for width, height in SIZES:
         scale, folder = height / KINECT.height, scratch / str(height)
         camera = Camera(width, height, KINECT.fx * scale, KINECT.fy * scale, (width - 1) / 2, (height - 1) / 2)
@@ -92,7 +96,9 @@ def jobs(scratch: Path, frames: int, seed: int) -> Iterator[Job]:
     yield Job("First detection", scratch / "480", stills=True)
     clip = at_the_workbench(np.random.default_rng(seed), np.array([0.0, -0.24, 0.65]))
     yield Job("Two hands", saved("two", film(clip, seed, color=True)), hands=2)
-    yield Job("An empty room", saved("none", film(Clip(frames / 30, 0.4, [], lambda _: ([], ())), seed, color=True)))
+    yield Job(
+        "An empty room", saved("none", film(Clip(frames / 30, 0.4, [], lambda _: Moment([], ())), seed, color=True))
+    )
 
 
 def row(job: Job, args: argparse.Namespace) -> list[str]:

@@ -34,7 +34,7 @@ class ForestSearch:
 
     def follow(self, frame: DepthFrame, last: Crop, expected: Vector, seconds: float) -> Crop | None:
         """Returns the hand near `expected`, or None if there no longer is one."""
-        return self._crop_near(frame, expected, TUNING.kept_log_odds, [])
+        return self._crop_near(frame, expected, TUNING.kept_log_odds, [], looks=1)
 
     def detect(self, frame: DepthFrame, followed: list[Crop], most: int) -> list[Crop]:
         """Returns up to `most` hands besides those `followed`. It starts at the nearest, as most clutter is behind."""
@@ -48,17 +48,24 @@ class ForestSearch:
         ]
         found: list[Crop] = []
         for place in sorted(places, key=lambda place: place[2]):
-            crop = self._crop_near(frame, place, TUNING.found_log_odds, followed + found)
+            crop = self._crop_near(frame, place, TUNING.found_log_odds, followed + found, looks=2)
             if crop:
                 found.append(crop)
             if len(found) == most:
                 break
         return found
 
-    def _crop_near(self, frame: DepthFrame, place: Vector, least_log_odds: float, others: list[Crop]) -> Crop | None:
-        if place[2] < _NEAREST_PLACE_M or is_taken(place, others):
-            return None
-        center, log_odds = self._verifier.look(frame, place)
+    def _crop_near(
+        self, frame: DepthFrame, place: Vector, least_log_odds: float, others: list[Crop], looks: int
+    ) -> Crop | None:
+        for _ in range(looks):
+            if place[2] < _NEAREST_PLACE_M or is_taken(place, others):
+                return None
+            center, log_odds = self._verifier.look(frame, place)
+            is_hopeless = log_odds + TUNING.second_look_log_odds < least_log_odds
+            if is_hopeless or math.dist(center, place) < TUNING.off_centre_m:
+                break
+            place = center
         if log_odds < least_log_odds or is_taken(center, others):
             return None
         crop = crop_at(frame, center, log_odds)

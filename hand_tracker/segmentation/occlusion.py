@@ -1,5 +1,6 @@
 """Where a region may go on unseen: beyond the image's border, or behind something nearer."""
 
+import cv2
 import numpy as np
 
 from hand_tracker._util.arrays import Array
@@ -10,6 +11,7 @@ from hand_tracker.segmentation.frame import DepthFrame
 _BORDER_SHARE = 0.015  # Of the image's width. Cameras leave a margin without readings, 8 of a Kinect's 640 pixels.
 _IN_FRONT_MM = 100  # Nearer than a hand's middle by more than its palm can be.
 _FEWEST_OCCLUDER_PIXELS = 150  # About 12 square cm. Less may be the hand's own finger, pointing at the camera.
+_SAME_SURFACE_MM = 25  # Between neighbouring readings.
 _EDGE_PIXELS = 2  # Of the crop. Readings go missing along a step in depth.
 _SHADOW_PIXELS = 12  # About 3 cm. A projector or a second lens leaves a shadow to one side of what is nearer.
 _NOTHING_BLOCKED = np.empty((0, 0), np.uint8)
@@ -20,8 +22,25 @@ def blocked_pixels(frame: DepthFrame, window_mm: Array, region_mm: Array, camera
     blocked = frame.near_border(camera, _BORDER_SHARE)
     is_in_front = (window_mm > 0) & (window_mm < max(round(1000 * center_z) - _IN_FRONT_MM, 0)) & (region_mm == 0)
     if np.count_nonzero(is_in_front) >= _FEWEST_OCCLUDER_PIXELS:
-        _mark_occluders(blocked, is_in_front, window_mm)
+        count, pieces = cv2.connectedComponents(is_in_front.view(np.uint8))
+        is_own = _joins_region(pieces, count, window_mm, region_mm)
+        _mark_occluders(blocked, is_in_front & ~is_own[pieces], window_mm)
     return blocked if blocked.any() else _NOTHING_BLOCKED
+
+
+@kernel
+def _joins_region(pieces: Array, count: int, window_mm: Array, region_mm: Array) -> Array:
+    """Returns (count,) bool: which labelled pieces go on smoothly from the region, as the hand's own arm does."""
+    height, width = pieces.shape
+    joins = np.zeros(count, np.bool_)
+    for row in range(1, height - 1):
+        for column in range(1, width - 1):
+            reading = np.int32(window_mm[row, column])
+            for down, across in ((-1, 0), (1, 0), (0, -1), (0, 1)):
+                neighbour = np.int32(region_mm[row + down, column + across])
+                if neighbour and abs(neighbour - reading) < _SAME_SURFACE_MM:
+                    joins[pieces[row, column]] = True
+    return joins
 
 
 @kernel

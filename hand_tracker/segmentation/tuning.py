@@ -19,6 +19,10 @@ class SegmentationTuning:
     """The detector's votes for a place must cover this before the verifier looks at it."""
     most_places: int = 8
     """The verifier looks at no more of the detector's places in one search."""
+    off_centre_m: float = 0.025
+    """A hand this far from where the verifier looked gets a second, centred look."""
+    second_look_log_odds: float = 2.0
+    """The most that a second look is expected to add."""
 
     keen_search_s: float = 0.06
     """Between searches of the whole frame while no region is likely, or one has just been lost."""

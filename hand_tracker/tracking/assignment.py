@@ -8,6 +8,8 @@ from hand_tracker.tracking.belief import updated_hand_log_odds
 from hand_tracker.tracking.track import Status, Track
 from hand_tracker.tracking.tuning import TUNING
 
+_ROUNDING_S = 1e-6  # So that a camera at exactly 5 Hz is always on one side of `side_gate_s`.
+
 
 class Match(NamedTuple):
     """A track, or None for a new one, and the running mean of its log odds once it has taken these proposals."""
@@ -49,11 +51,11 @@ def _is_within_gate(track: Track, match: Match, owner: Track | None, min_confide
     if track.status == Status.TENTATIVE:
         return distance < TUNING.gate_m
     seconds = now - track.anchored_at
-    if distance > min(TUNING.gate_m + TUNING.gate_m_per_s * seconds, TUNING.widest_gate_m):
+    if distance > track.gate_m(now):
         return False
     if owner and (owner.is_bystander or (owner.status == Status.CONFIRMED and track.status == Status.LOST)):
         return False
-    if seconds > TUNING.side_gate_s + 1e-6 and _other_side_probability(track, match.proposals) > 0.5:
+    if seconds > TUNING.side_gate_s + _ROUNDING_S and _other_side_probability(track, match.proposals) > 0.5:
         return False
     return bool(match.proposals.hypotheses) and probability(match.hand_log_odds) >= min_confidence
 

@@ -9,23 +9,13 @@ import numpy as np
 
 from hand_tracker._util.arrays import Array
 from hand_tracker._util.geometry import apply, quaternion_of
-from hand_tracker.anatomy.joints import JOINT_COUNT, TIPS
 from hand_tracker.anatomy.palm import palm_frame
 from hand_tracker.gestures.reader import GestureReader
 from hand_tracker.gestures.templates import Template
 from hand_tracker.hand import Gesture, Hand, Side
 from hand_tracker.pose.proposals import Hypothesis, Proposals, probability
-from hand_tracker.segmentation.region import Region
 from hand_tracker.tracking.belief import SideBelief
-from hand_tracker.tracking.cut_off import (
-    cut_off_joints,
-    is_too_cut_off,
-    joints_at_cut,
-    still_cut_off,
-    with_held_digits,
-    with_straight_fingers,
-    without_new_gestures,
-)
+from hand_tracker.tracking.cut_off import DigitHolder, without_new_gestures
 from hand_tracker.tracking.fit.solver import FittedSolver
 from hand_tracker.tracking.mrf.solver import ModeChooser
 from hand_tracker.tracking.single_frame import SingleFrameSolver
@@ -70,7 +60,7 @@ class Track:
         self._gestures = GestureReader(templates)
         self.last_hand: Hand | None = None
         """As last published, but in the frame of the camera as it is now."""
-        self._cut_off = np.zeros(JOINT_COUNT, np.bool_)
+        self._holder = DigitHolder()
         self._last_quaternion: list[float] | None = None
 
     @property
@@ -80,6 +70,10 @@ class Track:
     @property
     def confidence(self) -> float:
         return 0.0 if self.hand_log_odds is None else probability(self.hand_log_odds)
+
+    def gate_m(self, now: float) -> float:
+        """Returns how far its hand can have moved since it was last published."""
+        return min(TUNING.gate_m + TUNING.gate_m_per_s * (now - self.anchored_at), TUNING.widest_gate_m)
 
     def needed_confidence(self, proposals: Proposals, min_confidence: float) -> float:
         """Returns the confidence at which these proposals are published. It is lower for a hand in its own region."""
@@ -127,23 +121,20 @@ class Track:
         palm = palm_frame(skeleton.joints, is_left)
         if not np.isfinite(palm.sum() + skeleton.joints.sum()):
             return None
+        if last and math.dist(last.joints.mean(axis=0), skeleton.joints.mean(axis=0)) > self.gate_m(now):
+            return None  # Its region has slipped onto something else, such as what has just covered it.
 
-        at_cut = self._joints_at_cut(skeleton.joints, palm, region, seconds)
-        is_cut = at_cut.any()
-        if is_cut and is_too_cut_off(at_cut):
+        held = self._holder.hold(skeleton, palm, region, self.last_hand, seconds, is_continuous=last is not None)
+        if held is None:
             return None
-        cut_off = cut_off_joints(at_cut) if is_cut else at_cut
-        if is_cut and self.last_hand:
-            cut_off |= still_cut_off(self._cut_off, self.last_hand.joints, region)
-            skeleton = with_held_digits(skeleton, palm, self.last_hand, cut_off)
-        self._cut_off = cut_off
+        skeleton, cut_off = held
 
         visible = visible_joints(skeleton.joints, region.depth_mm, region.camera.intrinsics) & ~cut_off
         joint_confidence = skeleton.joint_confidence * np.where(visible, 1, TUNING.hidden_confidence_share)
         if last is None:
             self._gestures = GestureReader(self._templates)
         gesture = self._gestures.read(skeleton.joints, is_left)
-        if is_cut:
+        if cut_off.any():
             joint_confidence[cut_off] = np.minimum(joint_confidence[cut_off], TUNING.cut_off_confidence)
             gesture = without_new_gestures(gesture, last.gesture if last else Gesture(), cut_off)
         linear_velocity, angular_velocity = _twist(last, palm, seconds)
@@ -195,21 +186,6 @@ class Track:
         self._solver = None
         self.last_hand = None
         self._last_quaternion = None
-
-    def _joints_at_cut(self, joints: Array, palm: Array, region: Region, seconds: float) -> Array:
-        """The models draw a finger that is cut off as a bent one, short of the cut. So it tests other poses too."""
-        at_cut = joints_at_cut(joints, region)
-        if not region.blocked.size:
-            return at_cut
-        if self.status != Status.CONFIRMED:
-            at_cut = at_cut | joints_at_cut(with_straight_fingers(joints, palm), region)
-            if not cut_off_joints(at_cut)[list(TIPS)].any():
-                return at_cut  # It is in full view, though its own arm may lie across its last pose.
-        if self.last_hand is None:
-            return at_cut
-        expected = self.last_hand.joints + self.last_hand.linear_velocity * seconds
-        either: Array = at_cut | joints_at_cut(expected, region)
-        return either
 
     def _own_hypothesis(self, proposals: Proposals) -> Hypothesis:
         """If only the other side was read, its joints stand in: one frame does not overturn the track's side."""

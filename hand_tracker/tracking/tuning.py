@@ -17,7 +17,7 @@ class TrackingTuning:
     """That mean runs from -1 to 1, and must be this far on the other side of 0 to change the side."""
 
     gate_m: float = 0.07
-    """A region may be this far from a track's last place, plus `gate_m_per_s` for the time since."""
+    """A hand may be this far from its last place, plus `gate_m_per_s` for the time since, up to `widest_gate_m`."""
     gate_m_per_s: float = 2.0
     widest_gate_m: float = 0.35
     other_side_cost_m: float = 0.1

@@ -99,3 +99,10 @@ def test_a_region_is_followed_at_a_score_too_low_to_find_it(monkeypatch):
     crop = crop_at(frame, tuple(truth.joints.mean(axis=0).tolist()))
     assert not search.detect(frame, [], 3)
     assert search.follow(frame, crop, crop.center, 0.03)
+
+
+def test_a_place_that_the_detector_found_off_centre_is_judged_at_its_centre(monkeypatch):
+    (truth,) = generate_sequence(1)
+    middle = tuple((truth.joints.mean(axis=0) + np.array([0.05, 0, 0])).tolist())
+    monkeypatch.setattr(Verifier, "look", lambda _self, _frame, place: (middle, 3.0 if place == middle else -2.0))
+    assert ForestSearch(Settings()).detect(DepthFrame(truth.depth_mm, KINECT), [], 3)

@@ -27,6 +27,13 @@ def test_a_stray_reading_in_front_blocks_nothing():
     assert not blocked(depth)[0].size
 
 
+def test_nor_does_an_arm_that_runs_from_the_region_toward_the_camera():
+    depth = np.zeros((240, 320), np.uint16)
+    depth[100:140, :170] = np.linspace(700 - 170 * 6, 700, 170).clip(300)
+    depth[100:140, 170:190] = 700
+    assert not blocked(depth)[0].size
+
+
 def test_a_board_in_front_blocks_the_surface_beyond_its_shadow():
     depth = wall()
     depth[:, :140] = 400

@@ -87,6 +87,10 @@ def test_but_another_hand_does_not_get_it(absence, returning):
     assert ids([[seen(1)], *[[]] * absence, [returning]])[-1] == [2]
 
 
+def test_a_hand_does_not_leap_even_within_its_own_region():
+    assert ids([[seen(1)], [seen(1, x=0.2)], [seen(1)]]) == [[1], [], [1]]
+
+
 def test_a_hand_that_emerges_slowly_gets_its_id_back():
     emerging = [[seen(2, hand=log_odds)] for log_odds in (-2, -1, 1, 2)]
     assert ids([[seen(1)], [], *emerging])[-2:] == [[], [1]]
