@@ -124,6 +124,15 @@ def test_nodes_started_twice_publish_each_frame_once_and_the_second_take_over(ru
     assert_recovers(running, scene)
 
 
+@pytest.fixture
+def outside_nohup():
+    """Nodes inherit an ignored SIGHUP and respect it, as they would if the tests were started with nohup."""
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    yield
+    signal.signal(signal.SIGHUP, before)
+
+
+@pytest.mark.usefixtures("outside_nohup")
 @pytest.mark.parametrize("stop_signal", [signal.SIGINT, signal.SIGHUP])
 def test_stopping_ends_the_open_events(rig, scene, stop_signal):
     events = record(rig.player, HandEvent, "events")
