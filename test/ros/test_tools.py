@@ -1,5 +1,6 @@
 """`hand-tracker doctor` on a live graph, and `hand-tracker play`."""
 
+import signal
 import subprocess
 
 import pytest
@@ -70,3 +71,18 @@ def test_a_looped_bag_starts_new_tracks_and_drives_the_clock(rig, tmp_path):
     rig.player.wait_for(lambda: any(seconds(tick.clock) > 0.26 for tick in ticks), "the clock to reach the end")
     rig.kill(process)
     assert max(seconds(tick.clock) for tick in ticks) == pytest.approx(0.3, abs=0.04)
+
+
+def test_an_interrupt_stops_a_player_that_a_script_started_in_the_background(rig, tmp_path):
+    write_bag(tmp_path, generate_sequence(10), KINECT)
+    rig.player.received.clear()
+    before = signal.signal(signal.SIGINT, signal.SIG_IGN)  # As a shell does for `command &`.
+    try:
+        process = play(rig, tmp_path, "--loop")
+    finally:
+        signal.signal(signal.SIGINT, before)
+    rig.processes.remove(process)
+    rig.callback(process.kill)
+    rig.player.wait_for(lambda: len(rig.player.received) > 10, "a second lap")
+    process.send_signal(signal.SIGINT)
+    assert process.wait(timeout=20) == 0

@@ -3,6 +3,7 @@
 import logging
 import math
 import os
+import signal
 import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
@@ -38,6 +39,7 @@ def replay(
 
     `topics` gives each topic's type, and `messages()` one pass through the recording.
     """
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A script starts `command &` with it ignored.
     with suppress(KeyboardInterrupt), ros_running(ros_arguments, large_images=True):
         node = rclpy.create_node(f"player_{os.getpid()}")
         played_topics = dict(topics)
