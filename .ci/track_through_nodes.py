@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from hand_tracker.recordings.bag_writer import COLOR_TOPIC, DEPTH_TOPIC, INFO_TOPIC
 from hand_tracker.ros.parameters import NODES
+from hand_tracker.ros.playback.player import CAMERA_TOPICS
 from hand_tracker.ros.playback.rig import Rig
 from hand_tracker.ros.skeletons import hand_from_message
 
@@ -20,10 +20,7 @@ def main(bag: Path, executables: Path) -> None:
         for node in NODES:
             rig.spawn("camera_namespace:=camera", *rig.ros_arguments, program=[str(executables / node)])
         rig.player.wait_for(lambda: "tracking_node" in rig.player.health, "tracking_node")
-        remappings = []
-        for topic in (DEPTH_TOPIC, INFO_TOPIC, COLOR_TOPIC):
-            remappings += ["-r", f"{topic}:={rig.namespace}{topic}"]
-        play = ["play", str(bag), "--loop", "--speed", "0.5", *rig.ros_arguments, *remappings]
+        play = ["play", str(bag), "--loop", "--speed", "0.5", *rig.ros_arguments, *rig.remappings(CAMERA_TOPICS)]
         rig.spawn(*play, program=[str(executables / "hand-tracker")])
         rig.player.wait_for(lambda: len(rig.player.arrivals) == len(labels), "every frame of the bag")
         errors = []

@@ -9,6 +9,7 @@ import numpy as np
 
 from hand_tracker._util.arrays import Array
 from hand_tracker._util.geometry import along_segment
+from hand_tracker.anatomy.chain import digit_of
 from hand_tracker.anatomy.joints import DIGIT_BASES, JOINT_COUNT, JOINTS_PER_DIGIT, THUMB_CMC, TIPS, WRIST
 from hand_tracker.anatomy.palm import palm_frame
 from hand_tracker.evaluation.sample import Label
@@ -123,9 +124,8 @@ def _palm_figures(true_joints: Array, side: Side, hand: Hand) -> dict[str, float
 
 def _distance_to_digit(joints: Array, joint: int, point: Array) -> float:
     """Returns the metres from `point` to the nearest bone of the digit that `joint` belongs to."""
-    digit = (joint - THUMB_CMC) // JOINTS_PER_DIGIT
     distances = []
-    for start, end in pairwise(joints[_CHAINS[digit]]):
+    for start, end in pairwise(joints[_CHAINS[digit_of(joint)]]):
         _, distance = along_segment(point, start, end)
         distances.append(distance)
     return float(min(distances))

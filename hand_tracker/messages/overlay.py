@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 
 from hand_tracker._util.arrays import Array
-from hand_tracker.anatomy.joints import BONES, JOINTS_PER_DIGIT, THUMB_CMC
+from hand_tracker.anatomy.chain import digit_of
+from hand_tracker.anatomy.joints import BONES
 from hand_tracker.camera import MAX_IMAGE_SIDE, Camera
 from hand_tracker.frame import Frame
 from hand_tracker.segmentation.crop import REGION_RADIUS
@@ -32,7 +33,7 @@ def draw_skeletons(frame: Frame, skeletons: Iterable[Array]) -> Array:
     for joints in skeletons:
         pixels = raw_pixels(joints, frame.camera)
         for parent, joint in BONES:
-            digit = (joint - THUMB_CMC) // JOINTS_PER_DIGIT
+            digit = digit_of(joint)
             cv2.line(picture, pixels[parent], pixels[joint], OUTLINE_BGR, thickness + 1, cv2.LINE_AA)
             cv2.line(picture, pixels[parent], pixels[joint], DIGIT_BGR[digit], thickness, cv2.LINE_AA)
         for pixel in pixels:

@@ -11,7 +11,7 @@ import numpy as np
 from hand_tracker._util.arrays import Array
 from hand_tracker._util.compiled import helper, kernel
 from hand_tracker._util.geometry import euler_zyx, looking_at, rigid, to_frame
-from hand_tracker.anatomy.chain import ANGLE_COUNT, ANGLE_JOINTS, LOWER_LIMITS, UPPER_LIMITS, pose_chain
+from hand_tracker.anatomy.chain import ANGLE_COUNT, ANGLE_JOINTS, LOWER_LIMITS, UPPER_LIMITS, digit_of, pose_chain
 from hand_tracker.anatomy.joints import DIGIT_BASES, DIGITS, JOINT_COUNT, PARENTS, TIPS, WRIST
 from hand_tracker.synthesis.poses import (
     FINGER_FLEXIONS,
@@ -22,7 +22,6 @@ from hand_tracker.synthesis.poses import (
     THUMB,
     THUMB_ANGLES,
     collides,
-    digit_of,
     finger_angles,
     finger_spreads,
 )

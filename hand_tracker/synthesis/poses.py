@@ -6,15 +6,14 @@ Lengths are in metres and angles in radians, in the palm frame.
 import numpy as np
 
 from hand_tracker._util.arrays import Array
-from hand_tracker._util.compiled import helper, kernel
+from hand_tracker._util.compiled import kernel
 from hand_tracker._util.geometry import along_segment
-from hand_tracker.anatomy.chain import LOWER_LIMITS, UPPER_LIMITS, pose_chain
+from hand_tracker.anatomy.chain import LOWER_LIMITS, UPPER_LIMITS, digit_of, pose_chain
 from hand_tracker.anatomy.inverse import reach
 from hand_tracker.anatomy.joints import (
     DIGIT_BASES,
     INDEX_MCP,
     JOINT_COUNT,
-    JOINTS_PER_DIGIT,
     LITTLE_MCP,
     MIDDLE_MCP,
     PARENTS,
@@ -118,12 +117,6 @@ def finger_spreads(apart: float) -> Array:
     """Returns the fingers' spread angles (4,), from together where `apart` is 0 to wide apart where it is 1."""
     spreads: Array = _SPREADS_TOGETHER_RAD + apart * (_SPREADS_APART_RAD - _SPREADS_TOGETHER_RAD)
     return spreads
-
-
-@helper
-def digit_of(joint: int) -> int:
-    """Returns the digit that has this joint, which must not be the wrist."""
-    return (joint - 1) // JOINTS_PER_DIGIT
 
 
 def random_pose(rng: np.random.Generator, shape: Array, family: str | None = None) -> Array:

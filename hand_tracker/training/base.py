@@ -9,7 +9,7 @@ from scipy.spatial.transform import Rotation
 from hand_tracker._util.arrays import Array
 from hand_tracker._util.compiled import helper, kernel
 from hand_tracker.anatomy.joints import INDEX_MCP, LITTLE_MCP, MIDDLE_MCP, WRIST
-from hand_tracker.forest.pose_shift import densest_pose
+from hand_tracker.forest.pose_shift import DENSITY, VOTE_SIZE, WEIGHT, densest_pose
 from hand_tracker.models.archive import save_archive
 from hand_tracker.models.patch_format import BACKGROUND, DEPTH_STEP, VOTE_STEP
 from hand_tracker.pose.ghand.base import BANDWIDTHS, COARSE_FILE_NAME, FINE_FILE_NAME, KIND, BaseForest
@@ -50,8 +50,6 @@ _CLUTTER_LABEL = 0
 # A vote holds a position (3), a quaternion (4) and a weight.
 _POSITION_SIZE = 3
 _POSE_SIZE = 7
-_WEIGHT = 7
-_VOTE_SIZE = 8
 _QUATERNION_STEP = 1 / 63  # The unit of a stored quaternion.
 _LEAST_WEIGHT = 4  # Out of 127. A lighter vote is not stored.
 
@@ -156,7 +154,7 @@ def _train(patches: PatchSet, poses: Array, classes: Array, is_left: Array, rng:
     side_count = 2 if is_left.any() else 1
     forest = BaseForest(
         grown.trees,
-        votes=np.zeros((leaf_count, side_count, _VOTE_SIZE), np.int8),
+        votes=np.zeros((leaf_count, side_count, VOTE_SIZE), np.int8),
         hand_shares=np.zeros(leaf_count, np.uint8),
     )
     in_threads(partial(_fill_leaves, forest, patches, poses, is_left, grown.pixels, grown.leaf_spans), leaf_count)
@@ -181,7 +179,7 @@ def _fill_leaves(
     for leaf in range(start, stop):
         members = pixels[spans[leaf, 0] : spans[leaf, 1]]
         points = points_of(patches, members)
-        votes = np.ones((_VOTE_SIZE, len(members)), np.float32)
+        votes = np.ones((VOTE_SIZE, len(members)), np.float32)
         hand_count = 0
         for side in range(forest.votes.shape[1]):  # Right, then left.
             count = 0
@@ -195,7 +193,7 @@ def _fill_leaves(
                     count += 1
             hand_count += count
             mode = densest_pose(votes, count, BANDWIDTHS)
-            weight = round(127 * mode[_WEIGHT] / len(members))
+            weight = round(127 * mode[DENSITY] / len(members))
             if weight >= _LEAST_WEIGHT:
                 _store_vote(mode, weight, forest.votes[leaf, side])
         forest.hand_shares[leaf] = round(255 * hand_count / max(len(members), 1))
@@ -207,4 +205,4 @@ def _store_vote(pose: Array, weight: int, stored: Array) -> None:
     for k in range(_POSE_SIZE):
         step = VOTE_STEP if k < _POSITION_SIZE else _QUATERNION_STEP
         stored[k] = min(max(round(pose[k] / step), -127), 127)
-    stored[_WEIGHT] = weight
+    stored[WEIGHT] = weight

@@ -10,7 +10,7 @@ from hand_tracker._util.compiled import helper, kernel
 from hand_tracker.anatomy.joints import JOINT_COUNT
 from hand_tracker.forest.mean_shift import find_modes
 from hand_tracker.models.patch_format import VOTE_STEP
-from hand_tracker.pose.paper.joint_votes import JointVoteForest
+from hand_tracker.pose.paper.joint_votes import STORED_JOINT, STORED_OFFSET, STORED_SIZE, STORED_WEIGHT, JointVoteForest
 from hand_tracker.training.grower import Grown
 from hand_tracker.training.patches import PatchSet
 from hand_tracker.training.pixels import points_of
@@ -19,12 +19,6 @@ from hand_tracker.training.workers import in_threads
 _RESERVOIR_PIXELS = 400  # A leaf's votes come from a sample of at most this many of its pixels.
 _VOTES_PER_JOINT = 2  # At most, in each leaf.
 _UNTUNED_BANDWIDTH_M = 0.012  # Each joint's, until `tuning` replaces it.
-
-# The columns of `JointVoteForest.votes`.
-_JOINT = 0
-_OFFSET = 1  # The first of three.
-_WEIGHT = 4
-_VOTE_SIZE = 5
 
 
 class Clustering(NamedTuple):
@@ -38,12 +32,12 @@ class Clustering(NamedTuple):
 def learn_votes(grown: Grown, patches: PatchSet, clustering: Clustering, seed: int) -> JointVoteForest:
     """Clusters each leaf's offsets to the joints into votes. `tuning` then finds each joint's parameters."""
     leaf_count = len(grown.leaf_spans)
-    votes = np.zeros((leaf_count, JOINT_COUNT * _VOTES_PER_JOINT, _VOTE_SIZE), np.int8)
+    votes = np.zeros((leaf_count, JOINT_COUNT * _VOTES_PER_JOINT, STORED_SIZE), np.int8)
     hand_shares = np.zeros(leaf_count, np.uint8)
     fill = partial(_fill_leaves, patches, grown.pixels, grown.leaf_spans, clustering, seed, votes, hand_shares)
     in_threads(fill, leaf_count)
 
-    has_weight = votes[..., _WEIGHT] > 0
+    has_weight = votes[..., STORED_WEIGHT] > 0
     starts = np.r_[0, np.cumsum(has_weight.sum(axis=1))].astype(np.int32)
     bandwidths = np.full(JOINT_COUNT, _UNTUNED_BANDWIDTH_M)
     thresholds = np.full(JOINT_COUNT, clustering.longest)
@@ -52,9 +46,9 @@ def learn_votes(grown: Grown, patches: PatchSet, clustering: Clustering, seed: i
 
 def prune_votes(forest: JointVoteForest, most: int) -> JointVoteForest:
     """Drops the votes that are too long to be cast, and keeps at most `most` of the rest: each joint's heaviest."""
-    joints = forest.votes[:, _JOINT]
-    weights = forest.votes[:, _WEIGHT]
-    lengths = np.linalg.norm(forest.votes[:, _OFFSET : _OFFSET + 3], axis=1) * VOTE_STEP
+    joints = forest.votes[:, STORED_JOINT]
+    weights = forest.votes[:, STORED_WEIGHT]
+    lengths = np.linalg.norm(forest.votes[:, STORED_OFFSET : STORED_OFFSET + 3], axis=1) * VOTE_STEP
     keep = lengths <= forest.thresholds[joints]
     most_per_joint = most // JOINT_COUNT
     for joint in range(JOINT_COUNT):
@@ -109,10 +103,10 @@ def _fill_leaves(
             find_modes(offsets, count, clustering.bandwidth, modes, densities)
             for k in range(_VOTES_PER_JOINT):
                 vote = votes[leaf, joint * _VOTES_PER_JOINT + k]
-                vote[_JOINT] = joint
-                vote[_WEIGHT] = round(127 * densities[k] / sample_size)
+                vote[STORED_JOINT] = joint
+                vote[STORED_WEIGHT] = round(127 * densities[k] / sample_size)
                 for axis in range(3):
-                    vote[_OFFSET + axis] = round(modes[k, axis] / VOTE_STEP)
+                    vote[STORED_OFFSET + axis] = round(modes[k, axis] / VOTE_STEP)
 
 
 @helper

@@ -8,8 +8,9 @@ from ros.support import DEPTH_ONLY, record, stream_until
 from rosgraph_msgs.msg import Clock
 
 from hand_tracker.messages.decoding import seconds
-from hand_tracker.recordings.bag_writer import COLOR_TOPIC, DEPTH_TOPIC, INFO_TOPIC
+from hand_tracker.recordings.bag_writer import DEPTH_TOPIC
 from hand_tracker.ros.doctor import transport_findings
+from hand_tracker.ros.playback.player import CAMERA_TOPICS
 from hand_tracker.ros.playback.rig import COMMAND, TOGETHER
 from hand_tracker.synthesis.saving import write_bag, write_folder
 from hand_tracker.synthesis.sequence import KINECT, generate_sequence
@@ -49,8 +50,7 @@ def test_doctor_judges_the_kernels_receive_buffer(best_effort, size, level):
 
 
 def play(rig, *words):
-    rules = (f"{topic}:={rig.namespace}{topic}" for topic in (DEPTH_TOPIC, INFO_TOPIC, COLOR_TOPIC))
-    remappings = (word for rule in rules for word in ("-r", rule))
+    remappings = rig.remappings(CAMERA_TOPICS)
     return rig.spawn(*map(str, words), *rig.ros_arguments, *remappings, program=(*COMMAND, "play"))
 
 

@@ -25,9 +25,10 @@ BEST_VOTES = 500
 """Mean shift takes this many of a joint's heaviest votes. It is the paper's N."""
 
 # A stored vote is a joint, the offset to it (x, y, z), and a weight.
-_STORED_SIZE = 5
-_STORED_JOINT = 0
-_STORED_WEIGHT = 4
+STORED_SIZE = 5
+STORED_JOINT = 0
+STORED_OFFSET = 1  # The first of three.
+STORED_WEIGHT = 4
 _FULL_WEIGHT = 127  # The stored weight that stands for 1.
 
 # A cast vote is a point (x, y, z) and a weight.
@@ -63,11 +64,11 @@ class JointVoteForest(NamedTuple):
         trees = Trees.read(archive)
         vote_counts = archive.array("vote_counts", np.uint8, (trees.leaf_count,))
         starts = np.r_[0, np.cumsum(vote_counts, dtype=np.int64)]
-        columns = archive.array("votes", np.int8, (_STORED_SIZE, int(starts[-1])))
+        columns = archive.array("votes", np.int8, (STORED_SIZE, int(starts[-1])))
         votes = np.ascontiguousarray(columns.T)
-        joints = votes[:, _STORED_JOINT]
+        joints = votes[:, STORED_JOINT]
         archive.require(((joints >= 0) & (joints < JOINT_COUNT)).all(), "a vote is for no joint")
-        archive.require((votes[:, _STORED_WEIGHT] > 0).all(), "a vote has no weight")
+        archive.require((votes[:, STORED_WEIGHT] > 0).all(), "a vote has no weight")
         bandwidths = archive.array("bandwidths", np.float64, (JOINT_COUNT,))
         thresholds = archive.array("thresholds", np.float64, (JOINT_COUNT,))
         archive.require(((bandwidths >= 0.001) & (bandwidths <= 1)).all(), "a bandwidth is out of range")
@@ -130,14 +131,14 @@ def _cast(forest: JointVoteForest, leaves: Array, points: Array, distance: float
         for tree in range(len(leaves)):
             leaf = leaves[tree, i]
             for k in range(starts[leaf], starts[leaf + 1]):
-                joint = stored[k, _STORED_JOINT]
+                joint = stored[k, STORED_JOINT]
                 dx, dy, dz = stored[k, 1], stored[k, 2], stored[k, 3]
                 # To avoid a branch, every vote is written, and the next one overwrites it unless it was counted.
                 n = counts[joint]
                 votes[joint, 0, n] = x + step * np.float32(dx)
                 votes[joint, 1, n] = y + step * np.float32(dy)
                 votes[joint, 2, n] = z + step * np.float32(dz)
-                votes[joint, _CAST_WEIGHT, n] = weight_scale * np.float32(stored[k, _STORED_WEIGHT])
+                votes[joint, _CAST_WEIGHT, n] = weight_scale * np.float32(stored[k, STORED_WEIGHT])
                 is_short = dx * dx + dy * dy + dz * dz <= squared_thresholds[joint]
                 counts[joint] += is_short & (n < capacity)
     return votes, counts

@@ -76,8 +76,12 @@ class Rig(ExitStack):
     @property
     def ros_arguments(self) -> list[str]:
         """The arguments that put a node and the global topics inside the rig's namespace."""
-        arguments = ["--ros-args", "-r", f"__ns:={self.namespace}"]
-        for topic in _GLOBAL_TOPICS:
+        return ["--ros-args", "-r", f"__ns:={self.namespace}", *self.remappings(_GLOBAL_TOPICS)]
+
+    def remappings(self, topics: Sequence[str]) -> list[str]:
+        """Returns the arguments that move these absolute topics into the rig's namespace."""
+        arguments = []
+        for topic in topics:
             arguments += ["-r", f"{topic}:={self.namespace}{topic}"]
         return arguments
 
