@@ -10,6 +10,7 @@ from hand_tracker._util.geometry import Vector
 from hand_tracker._util.units import metres_per_unit
 from hand_tracker.camera import Camera
 from hand_tracker.errors import HandTrackerError
+from hand_tracker.segmentation.gaps import for_kernels, gap_width, readings_across_gaps
 from hand_tracker.segmentation.lens import undistortion
 
 _FARTHEST_MM = 60_000  # A farther reading is dropped before the cast to uint16, which it could overflow.
@@ -19,6 +20,7 @@ class DepthFrame:
     """Gives out windows of a depth image, undistorted and in uint16 millimetres, each with its own camera.
 
     Readings outside `nearest` to `farthest` metres count as missing. `unit` is the `depth_unit` setting.
+    The regular gaps of depth that was registered point by point are closed.
     """
 
     def __init__(
@@ -38,7 +40,8 @@ class DepthFrame:
         self._lens = undistortion(camera) if camera.distortion else None
         self.camera = self._lens.pinhole if self._lens else camera
         self._mm_per_unit = 1000 * metres_per_unit(depth, unit)
-        self._depth = depth
+        self._depth = for_kernels(depth)
+        self._gap_width = gap_width(self._depth)
         self._nearest_mm = round(1000 * nearest)
         self._farthest_mm = round(1000 * farthest)
 
@@ -92,11 +95,12 @@ class DepthFrame:
         """Returns these rows and columns of the undistorted image as uint16 millimetres, and their camera."""
         part = np.s_[rows.start : rows.stop : rows.step, columns.start : columns.stop : columns.step]
         lens = self._lens
-        if lens is None:
-            depth = self._depth[part]
+        if lens is not None:
+            depth = np.where(lens.seen[part], self._readings(lens.rows[part], lens.columns[part]), 0)
+        elif self._gap_width:
+            depth = self._readings(*np.mgrid[part])
         else:
-            readings = self._depth[lens.rows[part], lens.columns[part]]
-            depth = np.where(lens.seen[part], readings, 0)
+            depth = self._depth[part]
         if depth.dtype.kind == "f" or self._mm_per_unit != 1:
             valid = (depth > 0) & (depth < _FARTHEST_MM / self._mm_per_unit)  # NaN fails both comparisons.
             depth = np.where(valid, depth, 0)
@@ -104,6 +108,13 @@ class DepthFrame:
         depth_mm = depth.astype(np.uint16, order="C")
         _keep_between(depth_mm.ravel(), self._nearest_mm, self._farthest_mm)
         return depth_mm, self.camera.window(rows, columns)
+
+    def _readings(self, rows: Array, columns: Array) -> Array:
+        """Returns these pixels (h, w) of the recorded image, with its gaps closed."""
+        if self._gap_width:
+            return readings_across_gaps(self._depth, rows.astype(np.int16), columns.astype(np.int16), self._gap_width)
+        readings: Array = self._depth[rows, columns]
+        return readings
 
 
 @kernel

@@ -15,6 +15,7 @@ from hand_tracker.models.archive import model_folder
 from hand_tracker.segmentation.crop import REGION_RADIUS, Crop, crop_at, is_taken
 from hand_tracker.segmentation.forest_search import ForestSearch
 from hand_tracker.segmentation.frame import DepthFrame
+from hand_tracker.segmentation.gaps import compile_gap_kernels
 from hand_tracker.segmentation.nearest_search import NearestSearch
 from hand_tracker.segmentation.occlusion import blocked_pixels
 from hand_tracker.segmentation.region import Region
@@ -165,6 +166,7 @@ class Segmenter:
 
     def _compile(self) -> None:
         """Runs every kernel once, so that the first real frame is not late."""
+        compile_gap_kernels()
         frame = DepthFrame(np.pad(np.full((16, 16), 500, np.uint16), 8), Camera(32, 32, 75.0, 75.0, 16.0, 16.0))
         crop = crop_at(frame, (0.0, 0.0, 0.5))
         self._search.detect(frame, [], 1)
