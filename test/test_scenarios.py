@@ -178,6 +178,21 @@ def test_an_open_hand_that_leaves_the_image_starts_nothing(way, take):
     assert_holds_its_pose([shifted(depth, *move) for move in moves], outside)
 
 
+@pytest.mark.parametrize("take", range(3))
+def test_nor_does_one_that_leaves_through_a_stereo_camera_s_empty_band(take):
+    depth, joints = open_hand(take)
+    band_at_wall, band_at_hand = 25, 70
+    moves = np.maximum(np.arange(100) - 10, 0) * 6
+    frames = []
+    for move in moves:
+        hand = shifted(depth, 0, -move)
+        frame = np.where(hand > 0, hand, 3000).astype(np.uint16)
+        frame[:, :band_at_wall] = 0
+        frame[hand[:, : band_at_hand + 1].any(axis=1), :band_at_hand] = 0
+        frames.append(frame)
+    assert_holds_its_pose(frames, KINECT.project(joints)[:, 0] - moves[:, None] < band_at_hand - 8)
+
+
 @pytest.mark.parametrize("take", range(2))
 def test_nor_does_one_that_a_board_comes_down_over(take):
     depth, joints = open_hand(take)

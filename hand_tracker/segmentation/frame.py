@@ -10,10 +10,12 @@ from hand_tracker._util.geometry import Vector
 from hand_tracker._util.units import metres_per_unit
 from hand_tracker.camera import Camera
 from hand_tracker.errors import HandTrackerError
+from hand_tracker.segmentation.band import BAND_REACH, band_widths
 from hand_tracker.segmentation.gaps import for_kernels, gap_width, readings_across_gaps
 from hand_tracker.segmentation.lens import undistortion
 
 _FARTHEST_MM = 60_000  # A farther reading is dropped before the cast to uint16, which it could overflow.
+_BAND_ROWS = 60  # About this many rows are searched for a band without readings.
 
 
 class DepthFrame:
@@ -70,7 +72,10 @@ class DepthFrame:
         return self._window(rows, columns)
 
     def near_border(self, window: Camera, share: float) -> Array:
-        """Marks, as uint8, the pixels of a window that are within `share` of the image's width from its border."""
+        """Marks, as uint8, the pixels of a window that are within `share` of the image's width from its border.
+
+        A band without readings at the left or the right of the image lies outside the border.
+        """
         step = round(self.camera.fx / window.fx)
         top = round(self.camera.cy - window.cy * step)
         left = round(self.camera.cx - window.cx * step)
@@ -84,8 +89,10 @@ class DepthFrame:
         height, width = self._depth.shape
         margin = max(round(share * width), step)
         is_near_top_or_bottom = (rows < margin) | (rows >= height - margin)
-        is_near_side = (columns < margin) | (columns >= width - margin)
-        is_near: Array = is_near_top_or_bottom | is_near_side
+        band_margin = max(margin // 2, step)  # The rest of the margin stands for a narrow band.
+        is_near_left = _is_near_left(self._depth, rows, columns, margin, band_margin)
+        is_near_right = _is_near_left(self._depth[:, ::-1], rows, width - 1 - columns, margin, band_margin)
+        is_near: Array = is_near_top_or_bottom | is_near_left | is_near_right
         return is_near.view(np.uint8)
 
     def _pixel_step(self, radians: float) -> int:
@@ -115,6 +122,18 @@ class DepthFrame:
             return readings_across_gaps(self._depth, rows.astype(np.int16), columns.astype(np.int16), self._gap_width)
         readings: Array = self._depth[rows, columns]
         return readings
+
+
+def _is_near_left(depth: Array, rows: Array, columns: Array, margin: int, band_margin: int) -> Array:
+    """Returns which of these pixels are within `margin` of the left edge, or within `band_margin` of a band there."""
+    height, width = depth.shape
+    if columns.min() < BAND_REACH * width + band_margin:
+        stride = max(height // _BAND_ROWS, 1)
+        widths = band_widths(depth[::stride])
+        if widths is not None:
+            is_near: Array = columns < np.maximum(widths + band_margin, margin)[rows // stride]
+            return is_near
+    return columns < margin
 
 
 @kernel

@@ -48,3 +48,26 @@ def test_a_surface_is_cut_at_the_border_even_if_the_camera_leaves_a_margin(disto
     depth[:, -4:] = 0
     mask, crop = blocked(depth, (0.42, 0.0, 0.7), replace(CAMERA, distortion=distortion))
     assert 0 < (mask & (crop.depth_mm > 0)).sum(axis=1).max() <= 3
+
+
+@pytest.mark.parametrize("distortion", [(), (-0.25, 0.05, 0.0, 0.0, 0.0)])
+@pytest.mark.parametrize("mirror", [1, -1], ids=["left", "right"])
+def test_a_stereo_camera_s_empty_band_is_a_border_that_widens_beside_what_is_near(mirror, distortion):
+    depth = np.full((240, 320), 3000, np.uint16)
+    depth[:, :10] = 0
+    depth[104:136, :35] = 0
+    depth[104:136, 35:80] = 700
+    mask, crop = blocked(depth[:, ::mirror], (-0.3 * mirror, 0.0, 0.7), replace(CAMERA, distortion=distortion))
+    cut = mask & (crop.depth_mm > 0)
+    assert cut.any(axis=1).sum() >= 30
+    assert cut.sum(axis=1).max() <= 7
+
+
+@pytest.mark.parametrize("arm_to_row", [136, 240])
+@pytest.mark.parametrize("background_from_column", [320, 120])
+def test_an_empty_background_is_no_band(background_from_column, arm_to_row):
+    depth = np.zeros((240, 320), np.uint16)
+    depth[:, background_from_column:] = 3000
+    depth[104:arm_to_row, 35:80] = 700
+    mask, crop = blocked(depth, (-0.3, 0.0, 0.7))
+    assert not mask.size or not mask[crop.depth_mm > 0].any()
