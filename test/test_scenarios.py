@@ -11,6 +11,7 @@ from hand_tracker.anatomy.joints import DIGIT_BASES, TIPS, bone_lengths
 from hand_tracker.evaluation import behaviour
 from hand_tracker.evaluation.matching import match
 from hand_tracker.evaluation.sample import Label
+from hand_tracker.segmentation.verifier import Verifier
 from hand_tracker.settings import METHODS
 from hand_tracker.synthesis import clutter, scripts
 from hand_tracker.synthesis.film import film_clips
@@ -125,6 +126,21 @@ def test_the_hands_are_the_same_whatever_a_driver_does_to_its_stamps(stamps):
 
 @pytest.mark.parametrize("method", ["unified", "paper"])
 def test_nearer_bystanders_do_not_evict_the_one_hand(method):
+    assert_keeps_its_hand_in_a_crowd(method)
+
+
+def test_nor_one_that_the_verifier_has_always_doubted(monkeypatch):
+    look = Verifier.look
+
+    def doubt_the_middle(verifier, frame, place):
+        center, log_odds = look(verifier, frame, place)
+        return center, min(log_odds, -0.2) if abs(center[0]) < 0.1 else log_odds
+
+    monkeypatch.setattr(Verifier, "look", doubt_the_middle)
+    assert_keeps_its_hand_in_a_crowd("unified")
+
+
+def assert_keeps_its_hand_in_a_crowd(method):
     depth, joints = open_hand(2)
     middle = KINECT.project(joints.mean(axis=0))
     centred = shifted(depth, round(240 - middle[1]), round(320 - middle[0]))

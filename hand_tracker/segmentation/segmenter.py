@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -36,16 +36,21 @@ class _Followed:
     velocity: Array
     """(3,) metres a second, without the camera's own motion."""
     best_log_odds: float
+    frames_ranked_first: int = 0
 
     @property
     def may_be_tracked(self) -> bool:
-        """Whether it has ever looked enough like a hand for the later stages to have taken it up."""
-        return self.best_log_odds >= TUNING.doubtful_log_odds
+        """Whether the later stages may have taken it up: it has looked like a hand, or was the best in view."""
+        return self.best_log_odds >= TUNING.doubtful_log_odds or self.frames_ranked_first >= TUNING.frames_to_protect
 
     @property
     def is_likely(self) -> bool:
         """Whether it has been likely, and has not fallen into doubt."""
         return self.best_log_odds >= TUNING.likely_log_odds and self.crop.log_odds >= TUNING.doubtful_log_odds
+
+    def continued(self, crop: Crop, velocity: Array) -> "_Followed":
+        """Returns the same region in the next frame."""
+        return replace(self, crop=crop, velocity=velocity, best_log_odds=max(self.best_log_odds, crop.log_odds))
 
 
 class Segmenter:
@@ -114,9 +119,7 @@ class Segmenter:
             x, y, z = (place + TUNING.velocity_share * velocity * seconds).tolist()
             crop = self._search.follow(frame, last.crop, (x, y, z), seconds)
             if crop:
-                region = _Followed(
-                    last.id, crop, (crop.center - place) / seconds, max(last.best_log_odds, crop.log_odds)
-                )
+                region = last.continued(crop, (crop.center - place) / seconds)
                 claims.append((math.dist(crop.center, (x, y, z)), region))
         regions: list[_Followed] = []
         for _, region in sorted(claims, key=lambda claim: claim[0]):
@@ -141,7 +144,7 @@ class Segmenter:
         """A crop in the place of one of the last frame's takes its id, so that the pose stage keeps its alignment."""
         for last in self._followed:
             if last.id not in ids_in_use and is_taken(last.crop.center, [crop]):
-                return _Followed(last.id, crop, np.zeros(3), max(last.best_log_odds, crop.log_odds))
+                return last.continued(crop, np.zeros(3))
         return _Followed(next(self._ids), crop, np.zeros(3), crop.log_odds)
 
     def _best(self, regions: list[_Followed], color: ColorView | None) -> list[_Followed]:
@@ -153,6 +156,8 @@ class Segmenter:
         room = self._settings.hand_limit + TUNING.spare_regions
         protected_ids = {last.id for last in self._followed if last.may_be_tracked}
         kept = [region for rank, region in enumerate(inside) if rank < room or region.id in protected_ids]
+        if kept:
+            kept[0] = replace(kept[0], frames_ranked_first=kept[0].frames_ranked_first + 1)
         return kept[: TUNING.most_regions]
 
     def _rank(self, crop: Crop, color: ColorView | None) -> float:

@@ -41,6 +41,8 @@ class SegmentationTuning:
     """A region that is all skin ranks as if it were this much nearer."""
     log_odds_rank_m: float = 0.2
     """The same, for each unit of its log odds."""
+    frames_to_protect: int = 3
+    """A region that has ranked first in this many frames is not dropped for a better one, whatever its log odds."""
 
 
 TUNING = SegmentationTuning()

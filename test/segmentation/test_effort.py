@@ -80,6 +80,11 @@ def test_better_regions_do_not_push_out_one_that_may_be_tracked(scene):
     assert 0.4 in scene.run({-0.4: 5, -0.2: 5, 0: 5, 0.4: 1}, 30)
 
 
+def test_nor_one_that_was_the_best_in_view_despite_a_low_score(scene):
+    before = scene.run({0.4: -1}, 3)
+    assert scene.run({-0.4: 5, -0.2: 5, 0: 5, 0.4: -1}, 30)[0.4] == before[0.4]
+
+
 def test_a_region_that_weakens_is_searched_for_at_once_and_keeps_its_id(scene):
     before = scene.run({0: 4}, 3)
     assert scene.run({0: -1}) == before
