@@ -51,7 +51,7 @@ class Track:
         """The time of `center`."""
         self.hand_log_odds: float | None = None
         self.is_bystander = False
-        """Whether it was refused a place while the published hands were elsewhere."""
+        """Whether it was refused a place while the hands that had one were elsewhere."""
         self._published_region_id = 0
         self._seen_at = now
         self._side = SideBelief()

@@ -79,10 +79,11 @@ class SkeletonTracker:
 
     def _publish(self, observed: dict[Track, Proposals], now: float) -> dict[Track, Hand]:
         published: dict[Track, Hand] = {}
+        placed: list[Track] = []  # Those, and the hands that are in view but have no skeleton in this frame.
         for track in sorted(observed, key=lambda track: (track.status, track.hand_id)):
             proposals = observed[track]
             needed = track.needed_confidence(proposals, self._settings.min_confidence)
-            if not proposals.hypotheses or track.confidence < needed or not self._has_place(track, published):
+            if not proposals.hypotheses or track.confidence < needed or not self._has_place(track, placed):
                 continue
             hand = track.solve(proposals, track.hand_id or self._last_id + 1, now)
             others = list(published.values())
@@ -91,17 +92,18 @@ class SkeletonTracker:
             if hand and hand.confidence >= needed and not any(_is_same(hand, other) for other in others):
                 track.confirm(hand, proposals, now)
                 published[track] = hand
+                placed.append(track)
                 self._last_id = max(self._last_id, hand.id)
+            elif hand is None and track.status != Status.TENTATIVE:
+                placed.append(track)
         return published
 
-    def _has_place(self, track: Track, published: dict[Track, Hand]) -> bool:
+    def _has_place(self, track: Track, placed: list[Track]) -> bool:
         """Also notes a bystander. A hand that is lost for a moment keeps its place against those."""
         limit = self._settings.hand_limit
-        if len(published) >= limit:
+        if len(placed) >= limit:
             if track.status == Status.TENTATIVE:
-                track.is_bystander |= all(
-                    math.dist(track.center, each.center) > TUNING.bystander_m for each in published
-                )
+                track.is_bystander |= all(math.dist(track.center, each.center) > TUNING.bystander_m for each in placed)
             return False
         return not track.is_bystander or sum(each.status != Status.TENTATIVE for each in self._tracks) < limit
 

@@ -134,6 +134,12 @@ def test_bystanders_take_neither_the_place_nor_the_id_of_a_hand_that_blinks():
     assert places(hands[-1]) == [(2, 0.2)]
 
 
+def test_nor_does_a_newcomer_take_the_place_of_a_hand_that_is_in_view_without_a_skeleton():
+    thrown = replace(seen(1), hypotheses=seen(x=0.3).hypotheses)
+    newcomer = seen(2, x=-0.4, hand=0.5)
+    assert ids([[seen(1)], [thrown, newcomer], [seen(1), newcomer]], max_hands=1) == [[1], [], [1]]
+
+
 def test_a_second_region_on_the_same_hand_is_no_bystander():
     assert ids([[seen(1)], [seen(1), seen(2, x=0.1)], [seen(2, x=0.1)]], max_hands=1) == [[1]] * 3
 
