@@ -74,8 +74,10 @@ class DigitHolder:
         cut_off = _cut_off_joints(at_cut)
         if last:
             cut_off |= _still_cut_off(was_cut_off, last.joints, region)
-            skeleton = _with_held_digits(skeleton, palm, last, cut_off)
-            if _stand_in_empty_space(skeleton.joints[cut_off], region):
+            held = _with_held_digits(skeleton, palm, last, cut_off)
+            if not _stand_in_empty_space(held.joints[cut_off], region):
+                skeleton = held
+            elif skeleton.has_steady_palm or _stand_in_empty_space(skeleton.joints[cut_off], region):
                 return None
         self._was_cut_off = cut_off
         return skeleton, cut_off

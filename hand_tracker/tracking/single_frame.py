@@ -20,7 +20,8 @@ class SingleFrameSolver:
         joints = hypothesis.candidates[0].astype(float)
         as_right = joints * MIRROR if hypothesis.side == "left" else joints
         _, angles = posture_of(shape_of(as_right), as_right, np.ones(JOINT_COUNT), _INVERSE_KINEMATICS_STEPS)
-        return Skeleton(joints, confidence_of(hypothesis.candidate_errors[0].astype(float)), angles)
+        confidence = confidence_of(hypothesis.candidate_errors[0].astype(float))
+        return Skeleton(joints, confidence, angles, has_steady_palm=False)
 
     def move_camera(self, camera_motion: Array) -> None:
         pass

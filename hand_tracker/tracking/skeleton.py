@@ -22,6 +22,8 @@ class Skeleton(NamedTuple):
     """Empty from a method that has no kinematic hand."""
     support: float = 1.0
     """0 to 1: how well the depth bears it out, where the solver can tell."""
+    has_steady_palm: bool = True
+    """False if the palm is guessed anew in each frame. The last pose may then not fit it, though the hand is there."""
 
 
 class Solver(Protocol):

@@ -150,6 +150,26 @@ def test_a_hidden_hand_is_recognised_after_the_camera_has_moved(is_told, expecte
     assert ids([[seen(1)], *[[]] * 9, [seen(2, x=0.5)]], motions=[None] + [step] * 10)[-1] == expected
 
 
+def test_a_single_frame_skeleton_that_the_held_digits_do_not_fit_is_published_as_cut_off():
+    camera = Camera(300, 300, 400.0, 400.0, 150.0, 150.0)
+    first = seen()
+    (hypothesis,) = first.hypotheses
+    straight = hypothesis.candidates[0]
+    short = straight.copy()
+    for knuckle in (5, 9, 13, 17):
+        short[knuckle : knuckle + 4] = (straight[knuckle : knuckle + 4] + 2 * straight[knuckle]) / 3
+    depth_mm, blocked = np.zeros((300, 300), np.uint16), np.zeros((300, 300), np.uint8)
+    columns, rows = camera.project(short).round().astype(int).T
+    depth_mm[rows, columns] = 700
+    columns, rows = camera.project(straight[[8, 12, 16]]).round().astype(int).T
+    depth_mm[rows, columns], blocked[rows, columns] = 700, 1
+    region = replace(first.region, depth_mm=depth_mm, camera=camera, blocked=blocked)
+    second = replace(first, region=region, hypotheses=(replace(hypothesis, candidates=short[None]),))
+    (hand,) = run([[first], [second]])[-1]
+    np.testing.assert_allclose(hand.joints, short)
+    assert hand.joint_confidence[[8, 12, 16]].max() <= 0.1
+
+
 def test_the_quaternion_never_changes_sign_even_across_a_blink():
     frames = [[] if n % 9 == 8 else [seen(turn=0.2 * n)] for n in range(100)]
     quaternions = np.array([hand.palm_quaternion for hands in run(frames) for hand in hands])
