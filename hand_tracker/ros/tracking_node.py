@@ -4,6 +4,7 @@ import time
 from typing import Any
 
 import numpy as np
+from rclpy.duration import Duration
 from sensor_msgs.msg import PointCloud2
 from std_msgs.msg import Header
 
@@ -23,6 +24,7 @@ from hand_tracker.tracking.tracker import SkeletonTracker
 
 OUTPUT_QUEUE = 10
 EVENT_QUEUE = 1000
+_LAST_DELIVERY_S = 1.0  # At shutdown, subscribers get this long in all to confirm the last messages.
 
 
 class TrackingNode(StageNode):
@@ -53,7 +55,14 @@ class TrackingNode(StageNode):
     def destroy_node(self) -> None:
         if self._has_hands:
             self._on_silence()
+        self._wait_for_delivery()
         super().destroy_node()
+
+    def _wait_for_delivery(self) -> None:
+        """A publisher that is destroyed takes its undelivered messages with it, such as the hands' withdrawal."""
+        deadline = time.monotonic() + _LAST_DELIVERY_S
+        for publisher in self.publishers:
+            publisher.wait_for_all_acked(Duration(seconds=max(deadline - time.monotonic(), 0.0)))
 
     def _is_wanted(self, topic: str) -> bool:
         return bool(self._topics[topic].get_subscription_count())
