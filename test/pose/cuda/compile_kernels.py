@@ -15,7 +15,7 @@ from hand_tracker.pose.cuda.ghand import estimate_hands
 from hand_tracker.pose.cuda.joint_votes import walk_patch
 from hand_tracker.pose.ghand.model import GHandModel
 
-CAPABILITY = (7, 2)  # Jetson Xavier's
+CAPABILITY = (7, 5)  # The oldest that CUDA 13 compiles for.
 
 numba.cuda.dispatcher.get_current_device = lambda: SimpleNamespace(compute_capability=CAPABILITY)
 
