@@ -34,8 +34,8 @@ def with_forests(network: bool = True):
     usual = UnifiedModel._hypothesis
     first = 0 if network else 1
 
-    def hypothesis(model, view, with_forests: bool):
-        made = usual(model, view, with_forests=True)
+    def hypothesis(model, side, view, with_forests: bool):
+        made = usual(model, side, view, with_forests=True)
         return replace(made, candidates=made.candidates[first:], candidate_errors=made.candidate_errors[first:])
 
     return mock.patch.object(UnifiedModel, "_hypothesis", hypothesis)

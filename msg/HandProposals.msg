@@ -5,3 +5,4 @@ string method
 float64 hand_log_odds
 float64 right_log_odds
 HandHypothesis[] hypotheses
+bool is_judged

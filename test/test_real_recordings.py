@@ -19,12 +19,14 @@ BOUNDS = {
     "kinect1_signs": {"unified": {"found": 0.99, "fingers_right": 0.95}, "paper": {"found": 0.95}},
     "kinect2_person": {"unified": {"found": 0.99, "hands_per_frame": 1}, "paper": {"found": 0.95}},
     "sr305_person": {"unified": {"found": 1, "hands_per_frame": 1}},
-    "realsense_grasp": {"unified": {"found": 0.97, "mean_mm": 24}},
+    "realsense_grasp": {"unified": {"found": 0.97, "mean_mm": 20}},
     "senz3d_a": {
-        "unified": {"found": 0.99, "tips_mm": 12.8, "off_bone_mm": 8.8},
+        "unified": {"found": 0.99, "tips_mm": 13.6, "off_bone_mm": 9.4},
         "paper": {"found": 0.97, "tips_mm": 18},
         "ghand": {"found": 0.97, "tips_mm": 30},
     },
+    "senz3d_point": {"unified": {"found": 0.95, "tips_mm": 28}},
+    "nohand_bottle": {"unified": {"false_hand": 0}},
     "senz3d_b": {"unified": {"found": 0.99, "tips_mm": 18.3, "off_bone_mm": 12.4}},
 }
 

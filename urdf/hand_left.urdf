@@ -11,27 +11,27 @@
   </link>
   <joint name="hand_left_thumb_cmc_spread" type="revolute">
     <parent link="hand_left"/><child link="hand_left_thumb_cmc_spread_link"/><origin xyz="-0.022 -0.02 -0.003" rpy="1.0821 0.20944 -0.73304"/>
-    <axis xyz="0 0 -1"/><limit lower="-0.26180" upper="0.87266" effort="1" velocity="20"/>
+    <axis xyz="0 0 -1"/><limit lower="-0.43633" upper="1.04720" effort="1" velocity="20"/>
   </joint>
   <link name="hand_left_thumb_cmc_spread_link"></link>
   <joint name="hand_left_thumb_cmc_flexion" type="revolute">
     <parent link="hand_left_thumb_cmc_spread_link"/><child link="hand_left_thumb_cmc_link"/>
-    <axis xyz="0 1 0"/><limit lower="-0.43633" upper="0.87266" effort="1" velocity="20"/>
+    <axis xyz="0 1 0"/><limit lower="-0.61087" upper="1.13446" effort="1" velocity="20"/>
   </joint>
   <link name="hand_left_thumb_cmc_link"><visual><origin xyz="0.0205 0 0" rpy="0 1.5708 0"/><geometry><cylinder radius="0.008" length="0.0410"/></geometry><material name="skin"/></visual></link>
   <joint name="hand_left_thumb_mcp_spread" type="revolute">
     <parent link="hand_left_thumb_cmc_link"/><child link="hand_left_thumb_mcp_spread_link"/><origin xyz="0.04100 0 0"/>
-    <axis xyz="0 0 -1"/><limit lower="-0.34907" upper="0.34907" effort="1" velocity="20"/>
+    <axis xyz="0 0 -1"/><limit lower="-0.43633" upper="0.43633" effort="1" velocity="20"/>
   </joint>
   <link name="hand_left_thumb_mcp_spread_link"></link>
   <joint name="hand_left_thumb_mcp_flexion" type="revolute">
     <parent link="hand_left_thumb_mcp_spread_link"/><child link="hand_left_thumb_mcp_link"/>
-    <axis xyz="0 1 0"/><limit lower="-0.34907" upper="1.22173" effort="1" velocity="20"/>
+    <axis xyz="0 1 0"/><limit lower="-0.43633" upper="1.30900" effort="1" velocity="20"/>
   </joint>
   <link name="hand_left_thumb_mcp_link"><visual><origin xyz="0.019 0 0" rpy="0 1.5708 0"/><geometry><cylinder radius="0.008" length="0.0380"/></geometry><material name="skin"/></visual></link>
   <joint name="hand_left_thumb_ip_flexion" type="revolute">
     <parent link="hand_left_thumb_mcp_link"/><child link="hand_left_thumb_ip_link"/><origin xyz="0.03800 0 0"/>
-    <axis xyz="0 1 0"/><limit lower="-0.43633" upper="1.48353" effort="1" velocity="20"/>
+    <axis xyz="0 1 0"/><limit lower="-0.69813" upper="1.57080" effort="1" velocity="20"/>
   </joint>
   <link name="hand_left_thumb_ip_link"><visual><origin xyz="0.0145 0 0" rpy="0 1.5708 0"/><geometry><cylinder radius="0.008" length="0.0290"/></geometry><material name="skin"/></visual></link>
   <joint name="hand_left_thumb_tip" type="fixed">
@@ -40,22 +40,22 @@
   <link name="hand_left_thumb_tip_link"/>
   <joint name="hand_left_index_mcp_spread" type="revolute">
     <parent link="hand_left"/><child link="hand_left_index_mcp_spread_link"/><origin xyz="0.042 -0.023 -0.004" rpy="0.12217 0 0"/>
-    <axis xyz="0 0 -1"/><limit lower="-0.26180" upper="0.48869" effort="1" velocity="20"/>
+    <axis xyz="0 0 -1"/><limit lower="-0.38397" upper="0.62832" effort="1" velocity="20"/>
   </joint>
   <link name="hand_left_index_mcp_spread_link"></link>
   <joint name="hand_left_index_mcp_flexion" type="revolute">
     <parent link="hand_left_index_mcp_spread_link"/><child link="hand_left_index_mcp_link"/>
-    <axis xyz="0 1 0"/><limit lower="-0.43633" upper="1.65806" effort="1" velocity="20"/>
+    <axis xyz="0 1 0"/><limit lower="-0.61087" upper="1.74533" effort="1" velocity="20"/>
   </joint>
   <link name="hand_left_index_mcp_link"><visual><origin xyz="0.019 0 0" rpy="0 1.5708 0"/><geometry><cylinder radius="0.008" length="0.0380"/></geometry><material name="skin"/></visual></link>
   <joint name="hand_left_index_pip_flexion" type="revolute">
     <parent link="hand_left_index_mcp_link"/><child link="hand_left_index_pip_link"/><origin xyz="0.03800 0 0"/>
-    <axis xyz="0 1 0"/><limit lower="-0.08727" upper="1.91986" effort="1" velocity="20"/>
+    <axis xyz="0 1 0"/><limit lower="-0.17453" upper="2.00713" effort="1" velocity="20"/>
   </joint>
   <link name="hand_left_index_pip_link"><visual><origin xyz="0.0115 0 0" rpy="0 1.5708 0"/><geometry><cylinder radius="0.008" length="0.0230"/></geometry><material name="skin"/></visual></link>
   <joint name="hand_left_index_dip_flexion" type="revolute">
     <parent link="hand_left_index_pip_link"/><child link="hand_left_index_dip_link"/><origin xyz="0.02300 0 0"/>
-    <axis xyz="0 1 0"/><limit lower="-0.17453" upper="1.48353" effort="1" velocity="20"/>
+    <axis xyz="0 1 0"/><limit lower="-0.26180" upper="1.57080" effort="1" velocity="20"/>
   </joint>
   <link name="hand_left_index_dip_link"><visual><origin xyz="0.013 0 0" rpy="0 1.5708 0"/><geometry><cylinder radius="0.008" length="0.0260"/></geometry><material name="skin"/></visual></link>
   <joint name="hand_left_index_tip" type="fixed">
@@ -64,22 +64,22 @@
   <link name="hand_left_index_tip_link"/>
   <joint name="hand_left_middle_mcp_spread" type="revolute">
     <parent link="hand_left"/><child link="hand_left_middle_mcp_spread_link"/><origin xyz="0.043 0 0" rpy="0.03491 0 0"/>
-    <axis xyz="0 0 -1"/><limit lower="-0.31416" upper="0.26180" effort="1" velocity="20"/>
+    <axis xyz="0 0 -1"/><limit lower="-0.59341" upper="0.38397" effort="1" velocity="20"/>
   </joint>
   <link name="hand_left_middle_mcp_spread_link"></link>
   <joint name="hand_left_middle_mcp_flexion" type="revolute">
     <parent link="hand_left_middle_mcp_spread_link"/><child link="hand_left_middle_mcp_link"/>
-    <axis xyz="0 1 0"/><limit lower="-0.43633" upper="1.65806" effort="1" velocity="20"/>
+    <axis xyz="0 1 0"/><limit lower="-0.61087" upper="1.74533" effort="1" velocity="20"/>
   </joint>
   <link name="hand_left_middle_mcp_link"><visual><origin xyz="0.0215 0 0" rpy="0 1.5708 0"/><geometry><cylinder radius="0.008" length="0.0430"/></geometry><material name="skin"/></visual></link>
   <joint name="hand_left_middle_pip_flexion" type="revolute">
     <parent link="hand_left_middle_mcp_link"/><child link="hand_left_middle_pip_link"/><origin xyz="0.04300 0 0"/>
-    <axis xyz="0 1 0"/><limit lower="-0.08727" upper="1.91986" effort="1" velocity="20"/>
+    <axis xyz="0 1 0"/><limit lower="-0.17453" upper="2.00713" effort="1" velocity="20"/>
   </joint>
   <link name="hand_left_middle_pip_link"><visual><origin xyz="0.0135 0 0" rpy="0 1.5708 0"/><geometry><cylinder radius="0.008" length="0.0270"/></geometry><material name="skin"/></visual></link>
   <joint name="hand_left_middle_dip_flexion" type="revolute">
     <parent link="hand_left_middle_pip_link"/><child link="hand_left_middle_dip_link"/><origin xyz="0.02700 0 0"/>
-    <axis xyz="0 1 0"/><limit lower="-0.17453" upper="1.48353" effort="1" velocity="20"/>
+    <axis xyz="0 1 0"/><limit lower="-0.26180" upper="1.57080" effort="1" velocity="20"/>
   </joint>
   <link name="hand_left_middle_dip_link"><visual><origin xyz="0.013 0 0" rpy="0 1.5708 0"/><geometry><cylinder radius="0.008" length="0.0260"/></geometry><material name="skin"/></visual></link>
   <joint name="hand_left_middle_tip" type="fixed">
@@ -88,22 +88,22 @@
   <link name="hand_left_middle_tip_link"/>
   <joint name="hand_left_ring_mcp_spread" type="revolute">
     <parent link="hand_left"/><child link="hand_left_ring_mcp_spread_link"/><origin xyz="0.037 0.021 0" rpy="-0.05236 0 0"/>
-    <axis xyz="0 0 -1"/><limit lower="-0.43633" upper="0.20944" effort="1" velocity="20"/>
+    <axis xyz="0 0 -1"/><limit lower="-0.59341" upper="0.27925" effort="1" velocity="20"/>
   </joint>
   <link name="hand_left_ring_mcp_spread_link"></link>
   <joint name="hand_left_ring_mcp_flexion" type="revolute">
     <parent link="hand_left_ring_mcp_spread_link"/><child link="hand_left_ring_mcp_link"/>
-    <axis xyz="0 1 0"/><limit lower="-0.43633" upper="1.65806" effort="1" velocity="20"/>
+    <axis xyz="0 1 0"/><limit lower="-0.61087" upper="1.74533" effort="1" velocity="20"/>
   </joint>
   <link name="hand_left_ring_mcp_link"><visual><origin xyz="0.0195 0 0" rpy="0 1.5708 0"/><geometry><cylinder radius="0.008" length="0.0390"/></geometry><material name="skin"/></visual></link>
   <joint name="hand_left_ring_pip_flexion" type="revolute">
     <parent link="hand_left_ring_mcp_link"/><child link="hand_left_ring_pip_link"/><origin xyz="0.03900 0 0"/>
-    <axis xyz="0 1 0"/><limit lower="-0.08727" upper="1.91986" effort="1" velocity="20"/>
+    <axis xyz="0 1 0"/><limit lower="-0.17453" upper="2.00713" effort="1" velocity="20"/>
   </joint>
   <link name="hand_left_ring_pip_link"><visual><origin xyz="0.012 0 0" rpy="0 1.5708 0"/><geometry><cylinder radius="0.008" length="0.0240"/></geometry><material name="skin"/></visual></link>
   <joint name="hand_left_ring_dip_flexion" type="revolute">
     <parent link="hand_left_ring_pip_link"/><child link="hand_left_ring_dip_link"/><origin xyz="0.02400 0 0"/>
-    <axis xyz="0 1 0"/><limit lower="-0.17453" upper="1.48353" effort="1" velocity="20"/>
+    <axis xyz="0 1 0"/><limit lower="-0.26180" upper="1.57080" effort="1" velocity="20"/>
   </joint>
   <link name="hand_left_ring_dip_link"><visual><origin xyz="0.013 0 0" rpy="0 1.5708 0"/><geometry><cylinder radius="0.008" length="0.0260"/></geometry><material name="skin"/></visual></link>
   <joint name="hand_left_ring_tip" type="fixed">
@@ -112,22 +112,22 @@
   <link name="hand_left_ring_tip_link"/>
   <joint name="hand_left_little_mcp_spread" type="revolute">
     <parent link="hand_left"/><child link="hand_left_little_mcp_spread_link"/><origin xyz="0.029 0.037 -0.004" rpy="-0.15708 0 0"/>
-    <axis xyz="0 0 -1"/><limit lower="-0.78540" upper="0.20944" effort="1" velocity="20"/>
+    <axis xyz="0 0 -1"/><limit lower="-0.95993" upper="0.27925" effort="1" velocity="20"/>
   </joint>
   <link name="hand_left_little_mcp_spread_link"></link>
   <joint name="hand_left_little_mcp_flexion" type="revolute">
     <parent link="hand_left_little_mcp_spread_link"/><child link="hand_left_little_mcp_link"/>
-    <axis xyz="0 1 0"/><limit lower="-0.43633" upper="1.65806" effort="1" velocity="20"/>
+    <axis xyz="0 1 0"/><limit lower="-0.61087" upper="1.74533" effort="1" velocity="20"/>
   </joint>
   <link name="hand_left_little_mcp_link"><visual><origin xyz="0.015 0 0" rpy="0 1.5708 0"/><geometry><cylinder radius="0.008" length="0.0300"/></geometry><material name="skin"/></visual></link>
   <joint name="hand_left_little_pip_flexion" type="revolute">
     <parent link="hand_left_little_mcp_link"/><child link="hand_left_little_pip_link"/><origin xyz="0.03000 0 0"/>
-    <axis xyz="0 1 0"/><limit lower="-0.08727" upper="1.91986" effort="1" velocity="20"/>
+    <axis xyz="0 1 0"/><limit lower="-0.17453" upper="2.00713" effort="1" velocity="20"/>
   </joint>
   <link name="hand_left_little_pip_link"><visual><origin xyz="0.008 0 0" rpy="0 1.5708 0"/><geometry><cylinder radius="0.008" length="0.0160"/></geometry><material name="skin"/></visual></link>
   <joint name="hand_left_little_dip_flexion" type="revolute">
     <parent link="hand_left_little_pip_link"/><child link="hand_left_little_dip_link"/><origin xyz="0.01600 0 0"/>
-    <axis xyz="0 1 0"/><limit lower="-0.17453" upper="1.48353" effort="1" velocity="20"/>
+    <axis xyz="0 1 0"/><limit lower="-0.26180" upper="1.57080" effort="1" velocity="20"/>
   </joint>
   <link name="hand_left_little_dip_link"><visual><origin xyz="0.01 0 0" rpy="0 1.5708 0"/><geometry><cylinder radius="0.008" length="0.0200"/></geometry><material name="skin"/></visual></link>
   <joint name="hand_left_little_tip" type="fixed">

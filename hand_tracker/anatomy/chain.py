@@ -50,22 +50,22 @@ def _finger_angles(knuckle: int, lowest_spread_deg: int, highest_spread_deg: int
     dip = knuckle + 2
     return (
         _Angle(knuckle, SPREAD, lowest_spread_deg, highest_spread_deg),
-        _Angle(knuckle, FLEXION, -25, 95),
-        _Angle(pip, FLEXION, -5, 110),
-        _Angle(dip, FLEXION, -10, 85),
+        _Angle(knuckle, FLEXION, -35, 100),
+        _Angle(pip, FLEXION, -10, 115),
+        _Angle(dip, FLEXION, -15, 90),
     )
 
 
 _ANGLES = (
-    _Angle(THUMB_CMC, SPREAD, -15, 50),
-    _Angle(THUMB_CMC, FLEXION, -25, 50),
-    _Angle(THUMB_MCP, SPREAD, -20, 20),
-    _Angle(THUMB_MCP, FLEXION, -20, 70),
-    _Angle(THUMB_IP, FLEXION, -25, 85),
-    *_finger_angles(INDEX_MCP, -15, 28),
-    *_finger_angles(MIDDLE_MCP, -18, 15),
-    *_finger_angles(RING_MCP, -25, 12),
-    *_finger_angles(LITTLE_MCP, -45, 12),
+    _Angle(THUMB_CMC, SPREAD, -25, 60),
+    _Angle(THUMB_CMC, FLEXION, -35, 65),
+    _Angle(THUMB_MCP, SPREAD, -25, 25),
+    _Angle(THUMB_MCP, FLEXION, -25, 75),
+    _Angle(THUMB_IP, FLEXION, -40, 90),
+    *_finger_angles(INDEX_MCP, -22, 36),
+    *_finger_angles(MIDDLE_MCP, -34, 22),
+    *_finger_angles(RING_MCP, -34, 16),
+    *_finger_angles(LITTLE_MCP, -55, 16),
 )
 ANGLE_COUNT = len(_ANGLES)
 ANGLE_JOINTS = np.array([angle.joint for angle in _ANGLES])

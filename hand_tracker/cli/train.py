@@ -1,9 +1,8 @@
-"""Render hands and train the models from nothing, for the model setting."""
+"""Render hands and train the models from nothing, for the model setting. The same command resumes a stopped run."""
 
 import argparse
 from pathlib import Path
 
-from hand_tracker._util.files import new_folder
 from hand_tracker.cli.options import between
 from hand_tracker.settings import METHODS
 
@@ -25,8 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from hand_tracker.training.everything import train
+    from hand_tracker.training.everything import steps_for
+    from hand_tracker.training.resuming import train
 
-    with new_folder(args.out) as folder:
-        train(folder, args.method or METHODS, args.scale, args.seed)
+    train(args.out, steps_for(args.method or METHODS), args.scale, args.seed)
     print(f"Wrote the models to {args.out}. Give that folder as the model setting.")

@@ -1,4 +1,4 @@
-"""What pose estimation hands on. All of it is from one frame, and none is smoothed."""
+"""What pose estimation hands on. None of it is smoothed."""
 
 import math
 from dataclasses import dataclass, field
@@ -41,6 +41,8 @@ class Proposals:
     """That it is a right hand and not a left one."""
     hypotheses: tuple[Hypothesis, ...] = ()
     """One for each side that was read. None if the region is plainly no hand."""
+    is_judged: bool = True
+    """False if the log odds only repeat an earlier frame's, and so are no further evidence."""
 
 
 def probability(log_odds: float) -> float:

@@ -10,6 +10,7 @@ from hand_tracker.camera import Camera
 from hand_tracker.errors import HandTrackerError
 from hand_tracker.msg import FloatArray, HandHypothesis, HandProposals, HandRegion
 from hand_tracker.pose.proposals import Hypothesis, Proposals
+from hand_tracker.segmentation import glimpse
 from hand_tracker.segmentation.region import Region
 
 _HYPOTHESIS_ARRAYS = ("modes", "scores", "candidates", "candidate_errors")
@@ -40,6 +41,7 @@ def region_to_message(region: Region) -> HandRegion:
         center=np.asarray(region.center, np.float64),
         log_odds=float(region.log_odds),
         blocked=to_sequence(np.packbits(region.blocked), "B"),
+        surroundings=to_sequence(region.surroundings, "B"),
     )
 
 
@@ -55,6 +57,7 @@ def region_from_message(message: HandRegion) -> Region:
         center=message.center,
         log_odds=message.log_odds,
         blocked=blocked,
+        surroundings=_from_sequence(message.surroundings, (glimpse.SIDE, glimpse.SIDE)),
     )
 
 
@@ -73,6 +76,7 @@ def proposals_to_message(proposals: Proposals) -> HandProposals:
         hand_log_odds=float(proposals.hand_log_odds),
         right_log_odds=float(proposals.right_log_odds),
         hypotheses=[_hypothesis_to_message(hypothesis) for hypothesis in proposals.hypotheses],
+        is_judged=proposals.is_judged,
     )
 
 
@@ -83,6 +87,7 @@ def proposals_from_message(message: HandProposals) -> Proposals:
         hand_log_odds=message.hand_log_odds,
         right_log_odds=message.right_log_odds,
         hypotheses=tuple(_hypothesis_from_message(hypothesis) for hypothesis in message.hypotheses),
+        is_judged=message.is_judged,
     )
 
 

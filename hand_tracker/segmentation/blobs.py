@@ -123,17 +123,21 @@ def _blob_of(depth_mm: Array, intrinsics: Intrinsics, queue: Array, kinds: Array
 
 
 @kernel
-def largest_blob(depth_mm: Array, intrinsics: Intrinsics, volume: Volume) -> tuple[Blob, Array]:
+def largest_blob(
+    depth_mm: Array, intrinsics: Intrinsics, volume: Volume, rival_share: float = 1.0
+) -> tuple[Blob, Array]:
     """Returns the largest surface in `volume` (empty if there is none), and a depth image of it and any fragments.
 
     Area counts for more near the middle, so that a chest at the back of the volume does not outweigh a hand.
-    A fragment is a surface wholly inside the volume, such as a fingertip in front of the palm.
+    A fragment is a surface wholly inside the volume, such as a fingertip in front of the palm. The image also
+    has each surface that counts for at least `rival_share` of the largest, as a fist does above a table.
     """
     height, width = depth_mm.shape
     taken = np.zeros(height * width, np.bool_)
     image = np.zeros(height * width, np.uint16)
     best = Blob(np.empty(0, np.int32), np.empty((0, 3)), np.empty(0, np.uint8), 0.0)
     best_weight = 0.0
+    blobs = [(best, best_weight)]
     for row in range(height):
         for column in range(width):
             z = depth_mm[row, column] * 0.001
@@ -145,9 +149,12 @@ def largest_blob(depth_mm: Array, intrinsics: Intrinsics, volume: Volume) -> tup
             if weight > best_weight:
                 best = blob
                 best_weight = weight
-            is_fragment = blob.area > _SMALLEST_FRAGMENT_SQUARE_METRES and blob.kinds.max() < ROOT
-            if is_fragment:
-                _copy_pixels(blob, depth_mm, image)
+            if blob.area > _SMALLEST_FRAGMENT_SQUARE_METRES:
+                blobs.append((blob, weight))
+    for blob, weight in blobs[1:]:
+        is_fragment = blob.kinds.max() < ROOT
+        if is_fragment or weight >= rival_share * best_weight:
+            _copy_pixels(blob, depth_mm, image)
     _copy_pixels(best, depth_mm, image)
     return best, image.reshape(height, width)
 

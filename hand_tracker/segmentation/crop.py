@@ -15,6 +15,7 @@ LEAST_AREA = 0.002
 """Square metres: less than this is too little of a hand to tell its pose."""
 
 _PIXEL_SPACING_M = 0.0028
+_RIVAL_SHARE = 0.4
 _SAME_PLACE_M = 0.09  # About half a hand's length.
 
 
@@ -36,10 +37,11 @@ class Crop:
     """That it is a hand, by the search that found it."""
 
 
-def crop_at(frame: DepthFrame, center: Vector, log_odds: float = 0.0) -> Crop:
-    """Cuts out the largest surface within `REGION_RADIUS` of a point."""
+def crop_at(frame: DepthFrame, center: Vector, log_odds: float = 0.0, with_rivals: bool = False) -> Crop:
+    """Cuts out the largest surface within `REGION_RADIUS` of a point; `with_rivals`, any nearly as large too."""
     window_mm, camera = frame.around(center, REGION_RADIUS, _PIXEL_SPACING_M)
-    blob, depth_mm = largest_blob(window_mm, camera.intrinsics, sphere(center, REGION_RADIUS))
+    rival_share = _RIVAL_SHARE if with_rivals else 1.0
+    blob, depth_mm = largest_blob(window_mm, camera.intrinsics, sphere(center, REGION_RADIUS), rival_share)
     return Crop(depth_mm, window_mm, camera, center, blob.points, blob.area, log_odds)
 
 

@@ -68,7 +68,7 @@ class ForestSearch:
             place = center
         if log_odds < least_log_odds or is_taken(center, others):
             return None
-        crop = crop_at(frame, center, log_odds)
+        crop = crop_at(frame, center, log_odds, with_rivals=True)
         return crop if crop.area >= LEAST_AREA else None
 
 

@@ -6,6 +6,8 @@ import numpy as np
 
 from hand_tracker._util.arrays import Array
 from hand_tracker.camera import Camera
+from hand_tracker.models.patch_format import BACKGROUND
+from hand_tracker.segmentation.glimpse import SIDE
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,3 +26,5 @@ class Region:
     """That it is a hand, by the search that found it."""
     blocked: Array = field(default_factory=lambda: np.empty((0, 0), np.uint8))
     """Like `depth_mm`, as uint8: 1 at the image's border and at whatever stands in front. Empty if there is neither."""
+    surroundings: Array = field(default_factory=lambda: np.full((SIDE, SIDE), BACKGROUND, np.uint8))
+    """The wide `glimpse` about `center`."""

@@ -16,6 +16,7 @@ from hand_tracker.segmentation.crop import REGION_RADIUS, Crop, crop_at, is_take
 from hand_tracker.segmentation.forest_search import ForestSearch
 from hand_tracker.segmentation.frame import DepthFrame
 from hand_tracker.segmentation.gaps import compile_gap_kernels
+from hand_tracker.segmentation.glimpse import WIDE, glimpse
 from hand_tracker.segmentation.nearest_search import NearestSearch
 from hand_tracker.segmentation.occlusion import blocked_pixels
 from hand_tracker.segmentation.region import Region
@@ -176,6 +177,7 @@ class Segmenter:
         crop = crop_at(frame, (0.0, 0.0, 0.5))
         self._search.detect(frame, [], 1)
         self._search.follow(frame, crop, crop.center, 0.0)
+        glimpse(frame, crop.center, WIDE)
         blocked_pixels(frame, crop.window_mm, np.zeros_like(crop.depth_mm), crop.camera, 1.0)
 
 
@@ -191,4 +193,5 @@ def _search_for(settings: Settings) -> ForestSearch | NearestSearch:
 def _as_region(frame: DepthFrame, followed: _Followed) -> Region:
     crop = followed.crop
     blocked = blocked_pixels(frame, crop.window_mm, crop.depth_mm, crop.camera, crop.center[2])
-    return Region(followed.id, crop.depth_mm, crop.camera, np.array(crop.center), crop.log_odds, blocked)
+    surroundings = glimpse(frame, crop.center, WIDE)
+    return Region(followed.id, crop.depth_mm, crop.camera, np.array(crop.center), crop.log_odds, blocked, surroundings)

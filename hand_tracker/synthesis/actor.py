@@ -9,7 +9,7 @@ from hand_tracker._util.geometry import apply, euler_zyx, rigid
 from hand_tracker.anatomy.joints import WRIST
 from hand_tracker.hand import Side
 from hand_tracker.synthesis.frame import TrueHand
-from hand_tracker.synthesis.mesh import HandMesh, pose_mesh
+from hand_tracker.synthesis.mesh import FOREARM_LENGTH_M, HandMesh, pose_mesh
 from hand_tracker.synthesis.motion import Motion
 from hand_tracker.synthesis.scene import HEAD, RIGHT_SHOULDER, Looks, Part
 from hand_tracker.synthesis.solids import Solid, limb
@@ -18,7 +18,6 @@ from hand_tracker.synthesis.views import random_wrist
 REFLECTIONS = {"right": np.eye(4), "left": np.diag([-1.0, 1.0, 1.0, 1.0])}
 """Everything is laid out for a right hand; these turn the layout into one for either side."""
 
-_FOREARM_LENGTH_M = 0.27
 _UPPER_ARM_LENGTH_M = 0.29
 _ELBOW_TO_SHOULDER = np.array([0.15, -0.8, 0.6])  # A direction in the body's frame: inward, up and back.
 
@@ -71,7 +70,7 @@ class Actor(NamedTuple):
         vertices, joints = pose_mesh(self.mesh, self.angles(stamp), self.wrist)
         hand = Part(Solid(vertices, self.mesh.faces), self.looks.hand).moved(palm_to_camera)
 
-        upper_arm_ends = np.array([_elbow_position(self.mesh, palm, self.wrist), apply(self.body, RIGHT_SHOULDER)])
+        upper_arm_ends = np.array([elbow_position(self.mesh, palm, self.wrist), apply(self.body, RIGHT_SHOULDER)])
         elbow, shoulder = apply(reflection, upper_arm_ends)
         upper_arm = Part(limb(elbow, shoulder, start_radius=0.05, end_radius=0.055), self.looks.shirt)
 
@@ -79,10 +78,10 @@ class Actor(NamedTuple):
         return Moment([upper_arm, hand], (true_hand,))
 
 
-def _elbow_position(mesh: HandMesh, palm: Array, wrist: Array) -> Array:
+def elbow_position(mesh: HandMesh, palm: Array, wrist: Array) -> Array:
     """Returns where the forearm ends (3,), in the camera's frame."""
     elbow_to_wrist = euler_zyx(*wrist)[:, 0]
-    return apply(palm, mesh.shape[WRIST] - _FOREARM_LENGTH_M * elbow_to_wrist)
+    return apply(palm, mesh.shape[WRIST] - FOREARM_LENGTH_M * elbow_to_wrist)
 
 
 def body_behind(mesh: HandMesh, palm: Array, wrist: Array, up: Array) -> Array:
@@ -90,7 +89,7 @@ def body_behind(mesh: HandMesh, palm: Array, wrist: Array, up: Array) -> Array:
 
     The body stands upright along `up`, as nearly as the forearm allows.
     """
-    elbow = _elbow_position(mesh, palm, wrist)
+    elbow = elbow_position(mesh, palm, wrist)
     back = _unit(elbow - palm[:3, 3])
     left = _unit(np.cross(-up, back))
     down = np.cross(back, left)
@@ -112,7 +111,7 @@ def least_occluding_stance(rng: np.random.Generator, mesh: HandMesh, palms: list
         wrist = random_wrist(rng)
         up = rng.normal((0, -0.5, 0), 1.0)
         body = body_behind(mesh, palms[0], wrist, up)
-        clearance = min(_clearance(palm[:3, 3], _elbow_position(mesh, palm, wrist), body) for palm in palms)
+        clearance = min(_clearance(palm[:3, 3], elbow_position(mesh, palm, wrist), body) for palm in palms)
         stances.append(Stance(wrist, body))
         clearances.append(clearance)
         if clearance > 0:

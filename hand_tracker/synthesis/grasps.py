@@ -25,13 +25,16 @@ from hand_tracker.synthesis.poses import (
     finger_angles,
     finger_spreads,
 )
-from hand_tracker.synthesis.solids import Solid, cylinder, ellipsoid
+from hand_tracker.synthesis.solids import Solid, cylinder, ellipsoid, merged
+from hand_tracker.synthesis.things import random_thing
 
 _FINGER_RADIUS_M = 0.0075  # A digit touches the object when the axis of one of its bones is this near.
 _PALM_RADIUS_M = 0.016  # The same for the bones from the wrist to each digit.
 _BONE_SAMPLES = (0.3, 0.65, 1.0)  # Where a bone is tested for contact: 0 at its start, 1 at its end.
 _OPEN_THUMB_RANGE_RAD = np.radians([[20, -22, -10, -12, -15], [50, 10, 15, 10, 10]])  # Lowest and highest angles.
 _FINGERTIP_GRASP_CHANCE = 0.6  # The other grasps hold the object in the palm.
+_WORKING_END_CHANCE = 0.5
+_LEAST_HANDLE_HALF_LENGTH_M = 0.045  # The end of a shorter object is inside the hand.
 _PUSH_STEP_M = 0.003  # The object leaves the open hand in steps of this length.
 _MOST_PUSH_STEPS = 80
 _CLOSING_STEP_RAD = 0.05  # How far an angle with a closing rate of 1 changes in each step.
@@ -72,7 +75,18 @@ def random_grasp(rng: np.random.Generator, shape: Array) -> tuple[Array, Solid]:
         _follow_neighbours(rng, angles, touching)
         angles = angles.clip(LOWER_LIMITS, UPPER_LIMITS)
         if touching[THUMB] and touching[INDEX] and not collides(pose_chain(shape, angles)[0]):
-            return angles, box.solid
+            return angles, _with_working_end(rng, box)
+
+
+def _with_working_end(rng: np.random.Generator, box: _RoundedBox) -> Solid:
+    """Often makes the held object the handle or the body of something larger: a tool, a bottle or a mug."""
+    half_length = box.half_sides[2]
+    if box.rim_radius > 0 or half_length < _LEAST_HANDLE_HALF_LENGTH_M or rng.random() >= _WORKING_END_CHANCE:
+        return box.solid
+    thing = random_thing(rng)
+    end_over_end = euler_zyx(0.0, 0.0, rng.choice((0.0, np.pi)))
+    on_end = rigid(end_over_end * rng.uniform(0.4, 0.9), end_over_end[:, 2] * half_length)
+    return merged([box.solid, thing.moved(box.to_palm @ on_end)])
 
 
 def _open_hand(rng: np.random.Generator) -> Array:

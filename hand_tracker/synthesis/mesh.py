@@ -13,23 +13,27 @@ import numpy as np
 from hand_tracker._util.arrays import Array
 from hand_tracker._util.compiled import kernel
 from hand_tracker._util.geometry import apply, euler_zyx, inverse, rotate
-from hand_tracker.anatomy.chain import ANGLE_COUNT, flat_shape, hand_length, pose_chain
+from hand_tracker.anatomy.chain import ANGLE_COUNT, digit_of, flat_shape, hand_length, pose_chain
 from hand_tracker.anatomy.inverse import reach
-from hand_tracker.anatomy.joints import JOINT_COUNT, MIDDLE_MCP, WRIST
+from hand_tracker.anatomy.joints import DIGIT_BASES, JOINT_COUNT, MIDDLE_MCP, THUMB_CMC, THUMB_TIP, WRIST
 from hand_tracker.anatomy.palm import palm_frame
+from hand_tracker.synthesis.solids import ripples
 
 TRAINING_MESHES = range(56)
 """The hands in the file that models learn from."""
 UNSEEN_MESHES = range(56, 64)
 """No shipped model is trained on these."""
+FOREARM_LENGTH_M = 0.27
+"""From the wrist to the elbow."""
 RENDERS_PER_SHAPE = 50
 """How often to use a hand before making another, since making one takes longer than rendering it."""
 
 # The triangular distribution of the length from the wrist to the tip of the middle finger.
-_SHORTEST_HAND_M = 0.14
+_SHORTEST_HAND_M = 0.13
 _COMMONEST_HAND_M = 0.182
-_LONGEST_HAND_M = 0.23
-_SLEEVE_CHANCE = 0.4
+_LONGEST_HAND_M = 0.225
+_SLEEVE_CHANCE = 0.45
+_GLOVE_CHANCE = 0.12
 _REST_POSE_STEPS = 20  # Of inverse kinematics, to find the pose in which the file holds a hand.
 
 _FOREARM = JOINT_COUNT  # The index of one more bone than the chain has. It turns about the wrist.
@@ -69,6 +73,12 @@ def _source() -> dict[str, Array]:
     joints_at_heads = np.flatnonzero(~source["kp_is_tail"])
     our_bone_of[source["kp_bone"][joints_at_heads]] = joints_at_heads
     weights = source["weights"].astype(float) @ np.eye(_BONE_COUNT)[our_bone_of]
+
+    # How far each joint, and then each vertex, belongs to each digit.
+    digit_of_bone = np.zeros((_BONE_COUNT, len(DIGIT_BASES)))
+    for joint in range(THUMB_CMC, JOINT_COUNT):
+        digit_of_bone[joint, digit_of(joint)] = 1
+    source["digit_shares"] = np.vstack([digit_of_bone[:JOINT_COUNT], weights @ digit_of_bone])
 
     strongest_bones = np.argsort(-weights, axis=1)[:, :_BONES_PER_VERTEX]
     source["bones"] = np.ascontiguousarray(strongest_bones)
@@ -111,17 +121,28 @@ def _in_palm_frame(points: Array) -> Array:
 def _vary_proportions(rng: np.random.Generator, points: Array) -> Array:
     """Returns the joints and vertices (n, 3) with a new finger length, arch, breadth, thickness and size."""
     points = points.copy()
+    digit_shares = _source()["digit_shares"]
+    for digit, base in enumerate(DIGIT_BASES):
+        along_digit = points[base + THUMB_TIP - THUMB_CMC] - points[base]
+        reached = ((points - points[base]) @ along_digit / (along_digit @ along_digit)).clip(0, None)
+        points += np.outer(digit_shares[:, digit] * reached, rng.normal(0, 0.035) * along_digit)
+    # In many hands the thumb starts nearer the middle of the palm, and its ball hardly stands out.
+    points += np.outer(digit_shares[:, 0], rng.uniform((-0.004, -0.008, -0.004), (0.005, 0.002, 0.003)))
+
     beyond_knuckles = np.maximum(points[:, 0] - points[MIDDLE_MCP, 0], 0)
-    points[:, 0] += rng.uniform(-0.15, 0.03) * beyond_knuckles
+    points[:, 0] += rng.uniform(-0.15, 0.06) * beyond_knuckles
 
     # The arch bends the little finger's side toward the palm, and fades out toward the wrist.
     toward_little_finger = np.clip(-points[:, 1] / 0.04, 0, 1.3)
     away_from_wrist = np.clip(points[:, 0] / 0.06 + 0.7, 0, 1)
-    points[:, 2] -= rng.uniform(-0.002, 0.008) * (toward_little_finger * away_from_wrist) ** 2
+    points[:, 2] -= rng.triangular(-0.002, 0.004, 0.02) * (toward_little_finger * away_from_wrist) ** 2
+    # That side's knuckles may also lie further back, and nearer the middle.
+    points[:, 0] -= rng.triangular(-0.002, 0.003, 0.014) * toward_little_finger * away_from_wrist
+    points[:, 1] += rng.uniform(-0.001, 0.004) * toward_little_finger * away_from_wrist**2
     points = _in_palm_frame(points)
 
-    breadth_scale = rng.uniform(0.95, 1.18)
-    thickness_scale = rng.uniform(0.92, 1.15)
+    breadth_scale = rng.triangular(0.82, 1.0, 1.2)
+    thickness_scale = rng.uniform(0.85, 1.18)
     points *= (1.0, breadth_scale, thickness_scale)
     length = rng.triangular(_SHORTEST_HAND_M, _COMMONEST_HAND_M, _LONGEST_HAND_M)
     points *= length / hand_length(flat_shape(points[:JOINT_COUNT]))
@@ -129,18 +150,22 @@ def _vary_proportions(rng: np.random.Generator, points: Array) -> Array:
 
 
 def _vary_surface(rng: np.random.Generator, vertices: Array, faces: Array, wrist: Array) -> None:
-    """Adds flesh and sometimes a sleeve to `vertices` (n, 3) in place, and lengthens the forearm."""
+    """Adds flesh, and sometimes a glove or a sleeve, to `vertices` (n, 3) in place, and lengthens the forearm."""
     behind_wrist = wrist[0] - vertices[:, 0]
-    cuff_behind_wrist = rng.uniform(0.01, 0.12)
-    sleeve_thickness = rng.uniform(0.003, 0.018)
-    has_sleeve = rng.random() < _SLEEVE_CHANCE
-    flesh_thickness = rng.uniform(-0.0003, 0.0024)
+    on_digits = _source()["digit_shares"][JOINT_COUNT:, 1:].sum(axis=1)
+    at_wrist = np.exp(-((behind_wrist / 0.03) ** 2))
+    on_forearm = (behind_wrist / 0.06).clip(0, 1)
 
-    thickness = np.full(len(vertices), flesh_thickness)
-    if has_sleeve:
-        thickness[behind_wrist > cuff_behind_wrist] += sleeve_thickness
+    thickness = rng.uniform(-0.0008, 0.002) + rng.uniform(-0.0008, 0.0008) * on_digits
+    thickness += rng.uniform(-0.001, 0.006) * at_wrist + rng.uniform(-0.002, 0.007) * on_forearm
+    thickness += 0.0012 * (1 - on_digits) * ripples(rng, vertices, wavelength=0.07)
+    if rng.random() < _GLOVE_CHANCE:
+        thickness += rng.uniform(0.0005, 0.0025) * (1 + 0.5 * ripples(rng, vertices, wavelength=0.04))
+    if rng.random() < _SLEEVE_CHANCE:
+        in_sleeve = behind_wrist > rng.uniform(-0.005, 0.12)
+        thickness += in_sleeve * rng.uniform(0.002, 0.018) * (1 + 0.4 * ripples(rng, vertices, wavelength=0.09))
     vertices += _vertex_normals(vertices, faces) * thickness[:, None]
-    vertices[:, 0] -= 1.5 * np.maximum(behind_wrist - 0.13, 0)  # The forearm becomes long enough to leave any crop.
+    vertices[:, 0] -= behind_wrist.clip(0, None) * (FOREARM_LENGTH_M / behind_wrist.max() - 1) * on_forearm
 
 
 def _vertex_normals(vertices: Array, faces: Array) -> Array:

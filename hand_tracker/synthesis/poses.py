@@ -20,7 +20,6 @@ from hand_tracker.anatomy.joints import (
     RING_MCP,
     THUMB_TIP,
     TIPS,
-    WRIST,
 )
 
 # The digits, as indices of `DIGIT_BASES` and `TIPS`.
@@ -46,10 +45,14 @@ _BENT = "b"  # Into the palm.
 _CURVED = "c"  # As far as the other curved digits.
 _HOOKED = "h"
 _OPPOSED = "o"
+_UNDER = "u"  # A thumb that is out of sight from the back of the hand.
+_ALONGSIDE = "a"  # A thumb that lies along the index finger's side.
+_LEVEL = "l"  # Straight, but bent at the knuckle as far as the other level fingers.
 _PINCHING = "p"  # With the other pinching digits.
 _FREE = "f"  # Anywhere within its limits.
 _WILDCARDS = {
     "?": (_STRAIGHT, _BENT),
+    "+": (_BENT, _BENT, _UNDER, _ALONGSIDE, _CURVED),
     "*": (_STRAIGHT, _BENT, _CURVED, _STRAIGHT, _BENT, _HOOKED, _FREE),
 }
 """The states that each wildcard is drawn from. One that is listed twice is twice as likely."""
@@ -59,15 +62,23 @@ _FAMILY_TABLE = (  # The name, each digit's state from the thumb on, and how oft
     ("grasp", "ccccc", 3.5),
     ("hold", "occcc", 1.0),
     ("one", "bsbbb", 1.0),
-    ("two", "bssbb", 1.2),
+    ("two", "bssbb", 2.5),
     ("three", "bsssb", 1.5),
     ("four", "bssss", 1.2),
-    ("point", "csbbb", 1.0),
+    ("point", "+sbbb", 2.0),
     ("shoot", "ssbbb", 1.0),
-    ("fist", "bbbbb", 1.5),
+    ("fist", "bbbbb", 2.0),
+    ("loose fist", "+bbbb", 0.8),
+    ("thumbs up", "sbbbb", 2.0),
+    ("horns", "?sbbs", 0.8),
+    ("flat", "assss", 1.2),
+    ("cupped", "+llll", 1.0),
+    ("relaxed", "acccc", 1.2),
+    ("claw", "chhhh", 0.5),
     ("hook", "bhbbb", 0.8),
     ("call", "sbbbs", 0.7),
     ("counting", "?????", 4.0),
+    ("counting loosely", "+????", 1.0),
     ("pinch", "ppsss", 2.0),
     ("closed pinch", "ppccc", 1.0),
     ("three-finger pinch", "ppp??", 0.5),
@@ -86,22 +97,29 @@ _FAMILY_CHANCES = _FAMILY_WEIGHTS / _FAMILY_WEIGHTS.sum()
 
 # The spread of each finger, from the index to the little one.
 _SPREADS_TOGETHER_RAD = np.radians([-3, 1, 1, 2])
-_SPREADS_APART_RAD = np.radians([17, 2, -13, -32])
+_SPREADS_APART_RAD = np.radians([19, 2, -15, -36])
+_OWN_SPREAD_RAD = (0.04, 0.07, 0.13)  # Standard deviations of each finger's own spread. One is chosen for the hand.
+_WIDEST_LEAN_RAD = 0.15  # The outermost straight fingers may lean this much further.
+_WIDEST_V_LEAN_RAD = 0.5  # The same, if only two are straight.
+_AWKWARD_CHANCE = 0.1  # That states are kept in which the ring finger is straight beside a folded middle finger.
 # A finger's flexion at its MCP, PIP and DIP.
 _STRAIGHT_FLEXIONS_RAD = np.radians([0, 4, 2])
 _BENT_FLEXIONS_RAD = np.radians([76, 98, 55])
+_FOLDS_RAD = np.radians([[76, 98, 55], [88, 105, 60], [82, 100, 20]])  # Plain, clenched, and with the pads on the palm.
 _HOOKED_FLEXIONS_RAD = np.radians([8, 85, 55])
 _THUMB_RANGES_RAD = {  # The lowest and highest of the `THUMB_ANGLES`.
-    _STRAIGHT: np.radians([[-10, -18, -12, -10, -20], [35, 22, 8, 22, 20]]),
+    _STRAIGHT: np.radians([[-15, -32, -15, -15, -35], [35, 20, 10, 20, 18]]),
     _CURVED: np.radians([[0, -5, -12, 0, 0], [50, 35, 12, 35, 50]]),
-    _OPPOSED: np.radians([[25, 5, -8, -5, -15], [50, 38, 18, 30, 40]]),
+    _OPPOSED: np.radians([[25, 5, -8, -5, -15], [58, 45, 18, 30, 40]]),
+    _UNDER: np.radians([[5, 38, -15, 5, 0], [45, 65, 15, 65, 70]]),
+    _ALONGSIDE: np.radians([[-15, 12, -15, 0, -15], [18, 36, 10, 35, 35]]),
 }
 _HALF_CLOSED_THUMB_RAD = np.radians([25, 25, 0, 25, 25])  # Where inverse kinematics starts from, to close the thumb.
 _THUMB_CLOSING_STEPS = 6  # Of inverse kinematics.
 _THUMB_ON_FINGER_M = 0.018  # From the thumb's tip to the axis of the bone that it lies on.
 
 _TRIES_PER_STATES = 8  # The same states are tried again, so that shapes that collide easily do not become rare.
-_COLLISION_PALM_LENGTHS = 0.145  # Two bones collide if their axes are nearer than this.
+_COLLISION_PALM_BREADTHS = 0.19  # Two bones collide if their axes are nearer than this.
 _COLLISION_SAMPLES = (0.0, 0.4, 0.8)  # Where a bone is tested: 0 at its start, 1 at its end.
 
 
@@ -125,6 +143,9 @@ def random_pose(rng: np.random.Generator, shape: Array, family: str | None = Non
         family = _FAMILY_NAMES[rng.choice(len(_FAMILY_NAMES), p=_FAMILY_CHANCES)]
     while True:
         states = [_resolve_wildcard(rng, state) for state in FAMILIES[family]]
+        is_awkward = states[RING] == _STRAIGHT and states[MIDDLE] == _BENT
+        if is_awkward and rng.random() > _AWKWARD_CHANCE:
+            continue
         for _ in range(_TRIES_PER_STATES):
             angles = _draw_angles(rng, shape, states)
             if not collides(pose_chain(shape, angles)[0]):
@@ -156,9 +177,13 @@ def _pose_fingers(rng: np.random.Generator, fingers: Array, states: list[str]) -
     noise = rng.normal(size=fingers.shape)
     curved_flexions = rng.uniform((0.0, 0.1, 0.1), (0.9, 0.85, 0.8)) * rng.uniform(0.4, 1.0) * _BENT_FLEXIONS_RAD
     spreads = finger_spreads(rng.random())
-    mcp_lean = rng.normal(2, 8) * np.pi / 180
+    spreads += rng.choice(_OWN_SPREAD_RAD) * noise[:, FINGER_SPREAD]
+    spreads = np.sort(spreads)[::-1] + _leans(rng, states)  # Sorted, so that no two fingers cross.
+    mcp_lean = np.radians(rng.normal(1, 10))
+    folded_flexions = _FOLDS_RAD[rng.integers(len(_FOLDS_RAD))]
+    level_flexions = np.array([rng.uniform(0.2, 1.4), rng.uniform(0.0, 0.3), 0.05])
     # Tendons tie the fingers together: beside a straight one, a finger often folds at its middle joint alone.
-    held_back = [rng.random() < 0.5 and _is_beside_straight_finger(states, digit) for digit in _FINGERS]
+    held_back = [rng.random() < 0.35 and _is_beside_straight_finger(states, digit) for digit in _FINGERS]
 
     for row, digit in enumerate(_FINGERS):
         state = states[digit]
@@ -167,12 +192,14 @@ def _pose_fingers(rng: np.random.Generator, fingers: Array, states: list[str]) -
         if state == _STRAIGHT:
             finger[FINGER_FLEXIONS] = _STRAIGHT_FLEXIONS_RAD + (mcp_lean, 0, 0) + flexion_noise * (0.13, 0.09, 0.07)
         elif state == _BENT:
-            finger[FINGER_FLEXIONS] = _BENT_FLEXIONS_RAD - (2 * abs(mcp_lean), 0, 0) + flexion_noise * (0.2, 0.17, 0.27)
+            finger[FINGER_FLEXIONS] = folded_flexions - (abs(mcp_lean), 0, 0) + flexion_noise * (0.15, 0.14, 0.22)
             lost_flexion = rng.uniform(0.2, 0.9)
             if held_back[row]:
                 finger[_MCP_FLEXION] -= lost_flexion
         elif state == _CURVED:
             finger[FINGER_FLEXIONS] = curved_flexions + flexion_noise * 0.12
+        elif state == _LEVEL:
+            finger[FINGER_FLEXIONS] = level_flexions + flexion_noise * 0.08
         elif state == _HOOKED:
             finger[FINGER_FLEXIONS] = _HOOKED_FLEXIONS_RAD + flexion_noise * 0.2
         elif state == _PINCHING:
@@ -181,7 +208,16 @@ def _pose_fingers(rng: np.random.Generator, fingers: Array, states: list[str]) -
             # Even in a free finger, one tendon bends both outer joints.
             finger[_DIP_FLEXION] = 0.6 * finger[_PIP_FLEXION] + 0.2 * noise[row, _DIP_FLEXION]
         spread_scale = max(0.25, 1 - finger[_MCP_FLEXION] / 1.3)  # A finger spreads less as its knuckle bends.
-        finger[FINGER_SPREAD] = (spreads[row] + 0.05 * noise[row, FINGER_SPREAD]) * spread_scale
+        finger[FINGER_SPREAD] = spreads[row] * spread_scale
+
+
+def _leans(rng: np.random.Generator, states: list[str]) -> Array:
+    """Draws more spread (4,) for each straight finger that has a straight neighbour on one side only: away from it."""
+    is_straight = np.array([False, *(state == _STRAIGHT for state in states[INDEX:]), False], float)
+    away = is_straight[2:] - is_straight[:-2]
+    widest = _WIDEST_V_LEAN_RAD if is_straight.sum() == 2 else _WIDEST_LEAN_RAD
+    leans: Array = is_straight[1:-1] * away * widest * rng.random(len(_FINGERS)) ** 1.5
+    return leans
 
 
 def _is_beside_straight_finger(states: list[str], digit: int) -> bool:
@@ -191,7 +227,7 @@ def _is_beside_straight_finger(states: list[str], digit: int) -> bool:
 
 def _close_thumb(rng: np.random.Generator, shape: Array, angles: Array, states: list[str]) -> Array:
     """Brings the thumb to the pinching fingertips, or lays it on the bent fingers, or folds it across the palm."""
-    angles[THUMB_ANGLES] = _HALF_CLOSED_THUMB_RAD + rng.normal(0, 0.15, len(_HALF_CLOSED_THUMB_RAD))
+    angles[THUMB_ANGLES] = _HALF_CLOSED_THUMB_RAD + rng.normal(0, 0.2, len(_HALF_CLOSED_THUMB_RAD))
     targets, frames, _ = pose_chain(shape, angles)
     pinching_tips = [TIPS[digit] for digit in _FINGERS if states[digit] == _PINCHING]
     bent_knuckles = [DIGIT_BASES[digit] for digit in (INDEX, MIDDLE, RING) if states[digit] == _BENT]
@@ -203,8 +239,7 @@ def _close_thumb(rng: np.random.Generator, shape: Array, angles: Array, states: 
             away = targets[tip] - meeting_point
             targets[tip] = meeting_point + away / np.linalg.norm(away) * rng.uniform(0.003, 0.012)
     elif bent_knuckles:
-        nearest_two = bent_knuckles[:2]
-        knuckle = nearest_two[rng.integers(len(nearest_two))]
+        knuckle = bent_knuckles[int(len(bent_knuckles) * rng.random() ** 1.5)]  # The nearer ones more often.
         targets[THUMB_TIP] = _place_on_finger(rng, targets, frames, knuckle)
     else:
         knuckle = rng.choice((MIDDLE_MCP, RING_MCP, LITTLE_MCP))
@@ -235,8 +270,8 @@ def collides(joints: Array) -> bool:
 
     The joints (21, 3) are in the palm frame.
     """
-    palm_length = joints[MIDDLE_MCP, 0] - joints[WRIST, 0]
-    least_distance = _COLLISION_PALM_LENGTHS * palm_length
+    palm_breadth = joints[INDEX_MCP, 1] - joints[LITTLE_MCP, 1]
+    least_distance = _COLLISION_PALM_BREADTHS * palm_breadth
     for tip in TIPS:
         for end in (tip - 1, tip):
             start = PARENTS[end]

@@ -43,6 +43,7 @@ def rasterize(vertices: Array, faces: Array, intrinsics: Intrinsics, depth: Arra
         top = max(math.ceil(min(a_y, b_y, c_y)), 0)
         bottom = min(math.floor(max(a_y, b_y, c_y)), height - 1)
         for row in range(top, bottom + 1):
+            was_inside = False
             for column in range(left, right + 1):
                 # The pixel's barycentric coordinates are u for a, v for b, and 1 - u - v for c.
                 u = ((b_x - column) * (c_y - row) - (b_y - row) * (c_x - column)) * per_twice_area
@@ -51,3 +52,6 @@ def rasterize(vertices: Array, faces: Array, intrinsics: Intrinsics, depth: Arra
                     z = 1 / (u * a_w + v * b_w + (1 - u - v) * c_w)
                     if depth[row, column] == 0 or z < depth[row, column]:
                         depth[row, column] = z
+                    was_inside = True
+                elif was_inside:
+                    break

@@ -10,9 +10,10 @@ from hand_tracker.segmentation.crop import crop_at
 from hand_tracker.segmentation.frame import DepthFrame
 from hand_tracker.segmentation.nearest_search import cuboid_around, limb_end_in
 from hand_tracker.segmentation.region import Region
+from hand_tracker.synthesis.materials import cut_at_border, degrade, punch_holes
 from hand_tracker.synthesis.mesh import HandMesh
 from hand_tracker.synthesis.raster import rasterize
-from hand_tracker.synthesis.sensor import cut_at_border, degrade, punch_holes, random_seed, random_sensor, sense
+from hand_tracker.synthesis.sensor import random_seed, random_sensor, sense
 from hand_tracker.synthesis.solids import Solid
 from hand_tracker.synthesis.subjects import not_a_hand, posed_hand
 from hand_tracker.synthesis.views import View
@@ -100,7 +101,7 @@ def _segment(rng: np.random.Generator, depth: Array, camera: Camera, around: Arr
 
     If `centred`, the crop is about the mean of the points `around` (n, 3), and otherwise about the limb's end there.
     """
-    sensor = random_sensor(rng)
+    sensor = random_sensor(rng, camera.fx)
     frame = DepthFrame(sense(depth, sensor, random_seed(rng)), camera)
     if centred:
         center = around.mean(axis=0) + rng.normal(0, 0.012, 3)

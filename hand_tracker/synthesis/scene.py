@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from hand_tracker._util.arrays import Array
-from hand_tracker._util.geometry import apply
 from hand_tracker.camera import Camera
 from hand_tracker.synthesis.raster import rasterize
 from hand_tracker.synthesis.solids import Solid, ellipsoid, limb
@@ -36,10 +35,7 @@ class Part(NamedTuple):
 
     def moved(self, transform: Array) -> Part:
         """Returns this part moved by a (4, 4) transform, which may mirror it."""
-        vertices, faces = self.solid
-        if np.linalg.det(transform) < 0:
-            faces = np.ascontiguousarray(faces[:, ::-1])  # Otherwise a mirror would turn the mesh inside out.
-        return Part(Solid(apply(transform, vertices), faces), self.color)
+        return Part(self.solid.moved(transform), self.color)
 
 
 class Looks(NamedTuple):

@@ -3,6 +3,8 @@
 A clean depth image is float32 metres (height, width), with 0 where there is no surface.
 """
 
+import math
+from functools import cache
 from typing import NamedTuple
 
 import cv2
@@ -12,25 +14,27 @@ from hand_tracker._util.arrays import Array
 from hand_tracker._util.compiled import helper, kernel
 
 _EDGE_STEP_M = 0.02  # The sensor treats a larger step in depth as an edge.
-_FAR_M = 99.0  # Stands for no surface, where the nearest surface is sought.
+_FAR_M = np.float32(99.0)  # Stands for no surface, where the nearest surface is sought.
 _LARGEST_READING_MM = 65535  # The most that uint16 holds.
-_NEIGHBOURS = ((-1, 0), (1, 0), (0, -1), (0, 1))  # As rows down and columns to the right.
+_NOISE_TABLE_SIZE = 2**22
+_INTERPOLATION_GAIN = np.float32(1.4)  # Makes up for the variance that interpolating noise takes away.
+_CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
 
 class Sensor(NamedTuple):
-    """The faults of one sensor."""
+    """The faults of one sensor. With the defaults it has none."""
 
-    wobble: float
+    wobble: float = 0.0
     """Lateral noise: the standard deviation, in pixels, by which a reading lands beside its place."""
-    fattening: float
+    fattening: float = 0.0
     """The chance that an edge grows by a pixel, as a structured-light sensor's window makes it."""
-    dropout: float
+    dropout: float = 0.0
     """The chance that an edge pixel has no reading."""
-    blur: float
+    blur: float = 0.0
     """Neighbours within this many metres are averaged."""
-    noise: float
+    noise: float = 0.0
     """Axial noise: the standard deviation of a reading, in metres."""
-    step_at_one_metre: float
+    step_at_one_metre: float = 0.0
     """Disparity quantisation: the metres between readings, which grow with the square of the depth. 0 for none."""
     gap_fill_pixels: int = 0
     """Gaps up to this many pixels wide are filled in, by a sensor that matches windows."""
@@ -39,7 +43,13 @@ class Sensor(NamedTuple):
     flying: float = 0.0
     """Flying pixels: the metres by which an edge pixel may trail toward the background, as in time of flight."""
     dilation_pixels: int = 0
-    """Pixels by which every near surface widens, as in stereo matching. It applies only with `gap_fill_pixels`."""
+    """Pixels by which every near surface widens, as in stereo matching."""
+    thinnest_pixels: int = 0
+    """What is no wider than this gives no reading of its own, as a distant fingertip does."""
+    waviness: float = 0.0
+    """The standard deviation, in metres, of smooth waves on every surface."""
+    shadow: float = 0.0
+    """The baseline to the projector or the second lens times the focal length, in metre pixels."""
 
 
 KINECT_SENSOR = Sensor(wobble=0.5, fattening=0.5, dropout=0.15, blur=0.012, noise=0.001, step_at_one_metre=0.00285)
@@ -50,244 +60,212 @@ def random_seed(rng: np.random.Generator) -> int:
     return int(rng.integers(2**31))
 
 
-def random_sensor(rng: np.random.Generator) -> Sensor:
-    """Draws a good or poor sensor that works by structured light, time of flight or stereo."""
+def random_sensor(rng: np.random.Generator, focal_length: float, fineness: float = 1.0) -> Sensor:
+    """Draws a good or poor sensor that works by structured light, time of flight or stereo.
+
+    `focal_length` is the render's, in pixels. `fineness` is the sensor's own pixel as a share of the render's.
+    """
     # After `kind`, each is how severe a fault is, from 0 to 1.
-    kind, wobble, fattening, dropout, blur, noise, gaps = rng.random(7).tolist()
-    if kind < 0.38:  # Structured light.
+    kind, wobble, fattening, dropout, blur, noise, gaps, waves, thinning = rng.random(9).tolist()
+    if kind < 0.37:  # Structured light.
         return Sensor(
-            wobble=0.4 * wobble,
-            fattening=fattening,
-            dropout=0.2 * dropout**2,
-            blur=0.008 + 0.02 * blur,
-            noise=0.0012 * noise,
-            step_at_one_metre=KINECT_SENSOR.step_at_one_metre,
-            gap_fill_pixels=int(2.6 * gaps),
+            wobble=(0.1 + 0.5 * wobble**1.5) * fineness,
+            fattening=fattening**2 * fineness,
+            dropout=0.6 * dropout**3 * fineness,
+            blur=0.008 + 0.025 * blur,
+            noise=0.0003 + 0.0017 * noise**2,
+            step_at_one_metre=rng.choice((0.001, KINECT_SENSOR.step_at_one_metre, KINECT_SENSOR.step_at_one_metre)),
+            gap_fill_pixels=int(3.5 * gaps * fineness),
+            smear=int(2.5 * blur * fineness),
+            thinnest_pixels=int(3.3 * thinning**3 * fineness),
+            waviness=0.0015 * waves**2,
+            shadow=rng.uniform(0, 0.08) * focal_length,
         )
-    if kind < 0.74:  # Time of flight.
+    if kind < 0.73:  # Time of flight.
         return Sensor(
             wobble=0.25 * wobble,
-            fattening=0.5 * fattening**2,
-            dropout=0.5 * dropout**3,
-            blur=0.035 * blur,
-            noise=0.0003 + 0.002 * noise,
-            step_at_one_metre=0.0,
-            flying=0.04 * gaps**2,
+            fattening=rng.choice((0, 0, 1, 0.5 * fattening)),
+            dropout=rng.choice((0, 0, 1, 0.5 * dropout)) * (noise < 0.5),
+            blur=0.04 * blur,
+            noise=0.0004 + 0.0046 * noise**4,
+            flying=0.05 * gaps**2,
+            smear=int(2.3 * thinning**2),
+            waviness=0.0025 * waves**2,
+            shadow=rng.uniform(0, 0.02) * focal_length,
         )
     return Sensor(  # Stereo.
-        wobble=0.8 * wobble,
-        fattening=0.3 + 0.7 * fattening,
-        dropout=0.2 * dropout,
-        blur=0.02 + 0.04 * blur,
-        noise=0.0,
-        step_at_one_metre=0.001,
-        gap_fill_pixels=1 + int(6 * gaps),
-        smear=1 + int(6 * blur),
-        dilation_pixels=int(3 * noise),
+        wobble=0.6 * wobble**3,
+        fattening=rng.choice((0, 1, fattening)),
+        dropout=0.5 * dropout**3,
+        blur=0.02 + 0.06 * blur,
+        noise=0.0006 * noise,
+        step_at_one_metre=rng.uniform(0.0005, 0.002),
+        gap_fill_pixels=1 + int(7 * gaps**1.5),
+        smear=1 + int(7 * blur * (0.3 + 0.7 * gaps)),
+        dilation_pixels=int(3.3 * noise**2),
+        thinnest_pixels=int(4.5 * thinning**4),
+        waviness=0.0004 + 0.0025 * waves**2,
+        shadow=rng.choice((0, 0.05, 0.05, 0.12)) * rng.uniform(0.4, 1) * focal_length,
     )
 
 
-def punch_holes(rng: np.random.Generator, depth: Array, amount: float) -> None:
-    """Removes blotches of readings in place, up to a share of about `amount`, as dark or shiny surfaces do."""
-    height, width = depth.shape
-    cells = rng.integers(4, 32)
-    coarse_field = rng.random((cells, cells), np.float32)
-    smooth_field = cv2.resize(coarse_field, (width, height), interpolation=cv2.INTER_CUBIC)
-    threshold = rng.uniform(0.4, 1) * amount
-    depth[smooth_field < threshold] = 0
+@cache
+def _noise_table() -> Array:
+    return np.random.default_rng(0).standard_normal(_NOISE_TABLE_SIZE, np.float32)
 
 
-def cut_at_border(rng: np.random.Generator, depth: Array, least: float, most: float) -> None:
-    """Removes a share from `least` to `most` of a square image in place, from one side, as if it ended there."""
-    rotated_view = np.rot90(depth, int(rng.integers(4)))
-    rows = round(len(depth) * rng.uniform(least, most))
-    rotated_view[:rows] = 0
-
-
-def degrade(rng: np.random.Generator, depth: Array) -> None:
-    """Often turns a square image, in place, into what sensors make of dark, far or shiny things.
-
-    That is holes, loose scraps, or little but noise.
-    """
-    if rng.random() < 0.25:
-        _drop_steep_surfaces(rng, depth)
-    kind = rng.random()
-    if kind < 0.2:
-        punch_holes(rng, depth, amount=0.5)
-    elif kind < 0.5:
-        _keep_only_scraps(rng, depth)
-        if rng.random() < 0.5:
-            punch_holes(rng, depth, amount=0.4)
-    if rng.random() < 0.25:
-        _add_speckle(rng, depth)
-
-
-def _drop_steep_surfaces(rng: np.random.Generator, depth: Array) -> None:
-    """Removes the readings of steep sides, from which nothing comes back. That leaves a face without its head."""
-    metres_per_pixel = np.hypot(*np.gradient(depth))
-    depth[metres_per_pixel >= rng.uniform(0.003, 0.009)] = 0
-
-
-def _keep_only_scraps(rng: np.random.Generator, depth: Array) -> None:
-    """Removes all but a convex scrap near the middle of the image, and up to three more further out."""
-    side = len(depth)
-    scraps = np.zeros(depth.shape, np.uint8)
-    outer_scraps = int(rng.integers(4))
-    center_deviations = [0.03] + [0.2] * outer_scraps  # These and the sizes below are shares of the image's side.
-    for center_deviation in center_deviations:
-        center = rng.normal(0.5, center_deviation, 2)
-        size = rng.uniform(0.05, 0.16, 2)
-        corner_count = rng.integers(4, 12)
-        corners = rng.normal(center, size, (corner_count, 2))
-        cv2.fillConvexPoly(scraps, cv2.convexHull((corners * side).astype(np.int32)), 1)
-    depth[scraps == 0] = 0
-
-
-def _add_speckle(rng: np.random.Generator, depth: Array) -> None:
-    """Adds strong noise in grains of 1 to 3 pixels, and half of the time removes single readings too."""
-    height, width = depth.shape
-    cells = height // rng.integers(1, 4)
-    coarse_noise = rng.standard_normal((cells, cells), np.float32)
-    noise = cv2.resize(coarse_noise, (width, height), interpolation=cv2.INTER_NEAREST)
-    deviation_m = np.float32(0.003 * 7 ** rng.random())  # Log-uniform, from 3 to 21 mm.
-    np.add(depth, noise * deviation_m, out=depth, where=depth > 0)
-
-    pixel_draws = rng.random(depth.shape, np.float32)
-    dropped_share = rng.uniform(-0.4, 0.4)  # Nothing is dropped if this is negative.
-    depth[pixel_draws <= dropped_share] = 0
+def smooth_noise(rng: np.random.Generator, shape: tuple[int, ...], cell_pixels: float) -> Array:
+    """Draws a float32 image with a standard deviation of about 1, which varies smoothly within a cell."""
+    height, width = shape
+    rows = math.ceil(height / cell_pixels)
+    columns = math.ceil(width / cell_pixels)
+    start = rng.integers(_NOISE_TABLE_SIZE - rows * columns)  # Drawing each value would take most of a render's time.
+    cells = _noise_table()[start : start + rows * columns].reshape(rows, columns)
+    if cell_pixels == 1:
+        return cells
+    return cv2.resize(_INTERPOLATION_GAIN * cells, (width, height), interpolation=cv2.INTER_LINEAR)
 
 
 def sense(depth: Array, sensor: Sensor, seed: int) -> Array:
     """Turns a clean image in float32 metres into the uint16 millimetres that the sensor reports; 0 is no reading."""
+    if depth.size == 0:  # OpenCV refuses it.
+        return np.zeros(depth.shape, np.uint16)
+    rng = np.random.default_rng(seed)
+    depth = _as_matched(np.where(depth > 0, depth, _FAR_M), sensor)
+    if sensor.shadow:
+        _cast_shadows(depth, sensor.shadow)
+    height, width = depth.shape
+    block_noise = smooth_noise(rng, (2 * (height + 1), width // 2 + 1), cell_pixels=1)
+    depth = _with_ragged_edges(depth, cv2.erode(depth, _CROSS), cv2.dilate(depth, _CROSS), sensor, block_noise)
+    for round_number in range(sensor.smear + 1):
+        reach = 1 + round_number // 2
+        depth = _blurred(
+            cv2.copyMakeBorder(depth, reach, reach, reach, reach, cv2.BORDER_REPLICATE), reach, sensor.blur
+        )
+
+    errors = np.float32(sensor.noise) * smooth_noise(rng, depth.shape, cell_pixels=1)
+    if sensor.waviness:
+        errors += np.float32(sensor.waviness) * smooth_noise(rng, depth.shape, cell_pixels=rng.uniform(2, 10))
+    if sensor.flying:
+        step_behind = np.minimum(cv2.dilate(depth, _CROSS) - depth, np.float32(sensor.flying))
+        share = np.minimum(0.3 * smooth_noise(rng, depth.shape, cell_pixels=1) ** 2, 1)
+        errors += step_behind * share * (step_behind >= min(sensor.flying, _EDGE_STEP_M) * 0.99)
+    return _readings(depth, errors, sensor.step_at_one_metre)
+
+
+def _as_matched(depth: Array, sensor: Sensor) -> Array:
+    """Applies what matching windows does to near surfaces: thin ones vanish, gaps close, and all grow.
+
+    Erosion takes the least depth in each window, so it is what grows a near surface.
+    """
+    if sensor.thinnest_pixels:
+        depth = _grown(-_grown(-depth, sensor.thinnest_pixels), sensor.thinnest_pixels, backward=True)
     if sensor.gap_fill_pixels:
-        depth = _close_gaps(depth, sensor.gap_fill_pixels, sensor.dilation_pixels)
-    return _read(depth, sensor, seed)
+        depth = -_grown(-_grown(depth, sensor.gap_fill_pixels), sensor.gap_fill_pixels, backward=True)
+    if sensor.dilation_pixels:
+        depth = _grown(depth, sensor.dilation_pixels)
+    return depth
 
 
-def _close_gaps(depth: Array, gap_pixels: int, widening_pixels: int) -> Array:
-    """Applies a morphological closing to the near surfaces, which grow by `widening_pixels` more than they shrink."""
-    shrinking_side = gap_pixels + 1
-    growing_side = shrinking_side + widening_pixels
-    growing_anchor = (widening_pixels // 2, widening_pixels // 2)
-    far_where_empty = np.where(depth > 0, depth, np.float32(_FAR_M))
-    # Erosion takes the least depth in each window, so it is what grows a near surface.
-    grown = cv2.erode(far_where_empty, np.ones((growing_side, growing_side), np.uint8), anchor=growing_anchor)
-    closed = cv2.dilate(grown, np.ones((shrinking_side, shrinking_side), np.uint8), anchor=(gap_pixels, gap_pixels))
-    return np.where(closed < _FAR_M, closed, np.float32(0))
-
-
-@kernel
-def _read(depth: Array, sensor: Sensor, seed: int) -> Array:
-    """Applies all faults but gap filling and dilation to a clean image, and returns uint16 millimetres."""
-    np.random.seed(seed)  # noqa: NPY002 (Numba's own state, one for each thread)
-    ragged = _with_ragged_edges(depth, sensor)
-    for _ in range(sensor.smear):
-        _blur_in_place(ragged, sensor.blur)
-
-    height, width = depth.shape
-    depth_mm = np.zeros((height, width), np.uint16)
-    for row in range(height):
-        for column in range(width):
-            if ragged[row, column] > 0:
-                z = _blurred(ragged, row, column, sensor.blur) + sensor.noise * _normal()
-                if sensor.flying > 0 and _is_beside_hole(ragged, row, column):
-                    z += sensor.flying * _uniform() ** 2
-                if sensor.step_at_one_metre > 0:
-                    disparity_steps = max(round(1 / (z * sensor.step_at_one_metre)), 1)
-                    z = 1 / (disparity_steps * sensor.step_at_one_metre)
-                depth_mm[row, column] = min(round(1000 * z), _LARGEST_READING_MM)
-    return depth_mm
+def _grown(depth: Array, pixels: int, backward: bool = False) -> Array:
+    """Widens near surfaces by `pixels` in all. An odd pixel goes to the other side if `backward`."""
+    side = pixels + 1
+    window = np.ones((side, side), np.uint8)
+    if pixels > 2:
+        window[::pixels, ::pixels] = 0  # Rounds its corners.
+    anchor = (pixels + backward) // 2
+    return cv2.erode(depth, window, anchor=(anchor, anchor))
 
 
 @kernel
-def _with_ragged_edges(depth: Array, sensor: Sensor) -> Array:
-    """Returns a clean image with `wobble`, `fattening` and `dropout`. These faults come in blocks of 2 by 2 pixels."""
+def _cast_shadows(depth: Array, shadow: float) -> None:
+    """Sets to `_FAR_M`, in place, the pixels that a nearer surface hides from a second viewpoint to the left."""
+    for row in range(depth.shape[0]):
+        farthest_seen = -np.inf  # As a column of the second viewpoint's image.
+        for column in range(depth.shape[1]):
+            if depth[row, column] < _FAR_M:
+                seen_at = column + shadow / depth[row, column]
+                if seen_at < farthest_seen - 1:
+                    depth[row, column] = _FAR_M
+                farthest_seen = max(farthest_seen, seen_at)
+
+
+@kernel
+def _with_ragged_edges(depth: Array, nearest: Array, farthest: Array, sensor: Sensor, block_noise: Array) -> Array:
+    """Returns an image with `wobble`, `fattening` and `dropout`. These faults come in blocks of 2 by 2 pixels.
+
+    `nearest` and `farthest` are the extremes among each pixel and its neighbours. `block_noise` is standard normal,
+    with four rows for each row of blocks.
+    """
     height, width = depth.shape
-    ragged = np.zeros_like(depth)
+    ragged = depth.copy()
     for top in range(0, height, 2):
         for left in range(0, width, 2):
-            if _is_block_empty(depth, top, left):
+            if nearest[top, left] == _FAR_M and nearest[min(top + 1, height - 1), min(left + 1, width - 1)] == _FAR_M:
                 continue
-            rows_down = round(sensor.wobble * _normal())
-            columns_right = round(sensor.wobble * _normal())
-            fatten = _uniform() < sensor.fattening
-            drop = _uniform() < sensor.dropout
+            rows_down = int(np.rint(sensor.wobble * block_noise[2 * top, left // 2]))
+            columns_right = int(np.rint(sensor.wobble * block_noise[2 * top + 1, left // 2]))
+            fatten = _uniform(block_noise[2 * top + 2, left // 2]) < sensor.fattening
+            drop = _uniform(block_noise[2 * top + 3, left // 2]) < sensor.dropout
             for row in range(top, min(top + 2, height)):
+                source_row = min(max(row + rows_down, 0), height - 1)
                 for column in range(left, min(left + 2, width)):
-                    ragged[row, column] = _edge_reading(depth, row + rows_down, column + columns_right, fatten, drop)
+                    source = (source_row, min(max(column + columns_right, 0), width - 1))
+                    z = depth[source]
+                    if fatten and nearest[source] < z - _EDGE_STEP_M / 2:
+                        z = nearest[source]
+                    elif drop and not fatten and max(farthest[source] - z, z - nearest[source]) > _EDGE_STEP_M:
+                        z = _FAR_M
+                    ragged[row, column] = z
     return ragged
 
 
+@helper
+def _uniform(normal: float) -> float:
+    """Returns a number from 0 to 1, made of the far digits of a normally distributed one."""
+    scaled = 1000.0 * normal
+    return float(scaled - np.floor(scaled))
+
+
 @kernel
-def _blur_in_place(depth: Array, limit: float) -> None:
-    """Replaces each reading of a float32 image by the mean of those about it that are within `limit` metres."""
+def _blurred(padded: Array, reach: int, limit: float) -> Array:
+    """Averages each pixel with the eight that are `reach` away, but not with those that differ by over `limit`.
+
+    The image comes with a border of `reach` pixels, and is returned without it.
+    """
+    height = padded.shape[0] - 2 * reach
+    width = padded.shape[1] - 2 * reach
+    blurred = np.empty((height, width), np.float32)
+    totals = np.empty(width, np.float32)
+    counts = np.empty(width, np.float32)
+    for row in range(height):
+        middles = padded[row + reach, reach:]
+        totals[:] = 0
+        counts[:] = 0
+        for down in range(3):
+            for right in range(3):
+                neighbours = padded[row + down * reach, right * reach :]
+                for column in range(width):  # Branch-free, so that the loop vectorises.
+                    difference = neighbours[column] - middles[column]
+                    weight = np.float32(abs(difference) <= np.float32(limit))
+                    totals[column] += weight * difference
+                    counts[column] += weight
+        for column in range(width):
+            blurred[row, column] = middles[column] + totals[column] / counts[column]
+    return blurred
+
+
+@kernel
+def _readings(depth: Array, errors: Array, step_at_one_metre: float) -> Array:
+    """Adds the errors, quantises the disparity, and returns uint16 millimetres."""
     height, width = depth.shape
-    before = depth.copy()
+    depth_mm = np.empty((height, width), np.uint16)
     for row in range(height):
         for column in range(width):
-            if before[row, column] > 0:
-                depth[row, column] = _blurred(before, row, column, limit)
-
-
-@helper
-def _at(depth: Array, row: int, column: int) -> float:
-    """Returns the depth at a pixel. Beyond the image, its edge is repeated."""
-    row = min(max(row, 0), depth.shape[0] - 1)
-    column = min(max(column, 0), depth.shape[1] - 1)
-    return float(depth[row, column])
-
-
-@helper
-def _uniform() -> float:
-    return np.random.random()  # noqa: NPY002
-
-
-@helper
-def _normal() -> float:
-    return np.random.standard_normal()  # noqa: NPY002
-
-
-@helper
-def _is_block_empty(depth: Array, top: int, left: int) -> bool:
-    """Tells whether there is no surface at a 2 by 2 block's first pixel, nor at the four pixels off its corners."""
-    above = max(_at(depth, top - 1, left - 1), _at(depth, top - 1, left + 2))
-    below = max(_at(depth, top + 2, left - 1), _at(depth, top + 2, left + 2))
-    return max(above, below, _at(depth, top, left)) == 0
-
-
-@helper
-def _edge_reading(depth: Array, row: int, column: int, fatten: bool, drop: bool) -> float:
-    """Returns a pixel's depth. At an edge, `fatten` gives a nearer neighbour's instead, or else `drop` gives 0."""
-    z = _at(depth, row, column)
-    for down, right in _NEIGHBOURS:
-        neighbour = _at(depth, row + down, column + right)
-        if fatten and neighbour > 0 and (z == 0 or neighbour < z - _EDGE_STEP_M / 2):
-            return neighbour
-        if drop and not fatten and abs(neighbour - z) > _EDGE_STEP_M:
-            return 0.0
-    return z
-
-
-@helper
-def _is_beside_hole(depth: Array, row: int, column: int) -> bool:
-    """Tells whether one of a pixel's four neighbours has no reading."""
-    above = _at(depth, row - 1, column)
-    below = _at(depth, row + 1, column)
-    left = _at(depth, row, column - 1)
-    right = _at(depth, row, column + 1)
-    return min(above, below, left, right) == 0
-
-
-@helper
-def _blurred(depth: Array, row: int, column: int, limit: float) -> float:
-    """Returns the mean of the 3 by 3 pixels about this one, without those that differ from it by over `limit`."""
-    z = depth[row, column]
-    total = 0.0
-    count = 0
-    for down in range(-1, 2):
-        for right in range(-1, 2):
-            neighbour = _at(depth, row + down, column + right)
-            if abs(neighbour - z) <= limit:
-                total += neighbour
-                count += 1
-    return total / count
+            z = depth[row, column] + errors[row, column]
+            if step_at_one_metre > 0:
+                disparity_steps = max(np.rint(1 / (z * step_at_one_metre)), 1)
+                z = 1 / (disparity_steps * step_at_one_metre)
+            reading_mm = min(max(np.rint(1000 * z), 0), _LARGEST_READING_MM)
+            depth_mm[row, column] = np.int32(reading_mm) if depth[row, column] < _FAR_M else 0
+    return depth_mm

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from hand_tracker._util.arrays import Array
-from hand_tracker._util.geometry import apply, looking_at, rigid
+from hand_tracker._util.geometry import apply, rigid
 from hand_tracker.anatomy.joints import WRIST
 from hand_tracker.synthesis.grasps import random_grasp
 from hand_tracker.synthesis.mesh import HandMesh, pose_mesh
 from hand_tracker.synthesis.poses import random_pose
-from hand_tracker.synthesis.solids import Solid, ellipsoid, limb, random_direction
+from hand_tracker.synthesis.solids import Solid, limb, random_direction
 from hand_tracker.synthesis.surroundings import (
     bent_arm,
     furniture,
@@ -22,13 +22,10 @@ from hand_tracker.synthesis.surroundings import (
     random_solid,
     surface_behind,
 )
-from hand_tracker.synthesis.views import any_view, random_wrist
+from hand_tracker.synthesis.views import random_wrist
 
 _HOLDING_CHANCE = 0.6  # That a crowded hand holds something, if its pose is not prescribed.
 _CUT_FOREARM_CHANCE = 0.2
-_CROWDED_CHANCE = 0.4  # That the hand of a cluttered scene is crowded.
-_BACKDROP_CHANCE = 0.55  # That a cluttered scene has a table or a wall.
-_BACKDROP_HALF_THICKNESS_M = 0.02
 _SUBJECT_RADIUS_M = 0.14  # A surface behind a subject is placed by the vertices this near to the subject's middle.
 _VERTEX_STRIDE = 7  # It looks at only one vertex in this many.
 
@@ -63,7 +60,7 @@ def posed_hand(
     vertices, joints = pose_mesh(mesh, angles, random_wrist(rng))
     hand = Solid(vertices, mesh.faces)
     if rng.random() < _CUT_FOREARM_CHANCE:
-        hand = _cut_forearm(rng, hand, joints[WRIST])
+        hand = cut_forearm(rng, hand, joints[WRIST])
 
     palm_to_camera = rigid(rotation, middle - rotation @ joints.mean(axis=0))
     solids = [Solid(apply(palm_to_camera, solid.vertices), solid.faces) for solid in (hand, *held_solids)]
@@ -72,10 +69,10 @@ def posed_hand(
     return PosedHand(solids, apply(palm_to_camera, joints), palm_to_camera, angles)
 
 
-def _cut_forearm(rng: np.random.Generator, hand: Solid, wrist: Array) -> Solid:
+def cut_forearm(rng: np.random.Generator, hand: Solid, wrist: Array) -> Solid:
     """Cuts off the forearm of a hand in the palm frame, as the image's border or a sleeve without readings does."""
     slant_y, slant_z = rng.normal(0, 0.25, 2)
-    kept_length = rng.uniform(-0.01, 0.09)
+    kept_length = rng.triangular(-0.025, 0.0, 0.09)
     ahead_of_wrist = (hand.vertices - wrist) @ (1, slant_y, slant_z)
     is_vertex_kept = ahead_of_wrist > -kept_length
     is_face_kept = is_vertex_kept[hand.faces[:, 0]]
@@ -131,40 +128,3 @@ def _straight_arm(rng: np.random.Generator, middle: Array) -> Solid:
     thin_radius = rng.uniform(0.012, 0.03)
     thick_radius = thin_radius + rng.uniform(0, 0.035)
     return limb(middle - middle_to_end, middle + middle_to_end, thin_radius, thick_radius)
-
-
-def cluttered_scene(
-    rng: np.random.Generator, mesh: HandMesh | None, middle: Array
-) -> tuple[list[Solid], PosedHand | None]:
-    """Draws half a metre of a room about `middle`.
-
-    It returns the clutter, and, if there is a `mesh`, a hand at `middle` that has its own solids.
-    """
-    if mesh is None:
-        hand = None
-        clutter = not_a_hand(rng, middle)
-    else:
-        rotation = any_view(rng)
-        crowded = rng.random() < _CROWDED_CHANCE
-        hand = posed_hand(rng, mesh, rotation, middle, None, crowded)
-        clutter = []
-
-    for _ in range(rng.integers(3)):
-        direction = random_direction(rng)
-        direction[2] = abs(direction[2]) - 0.15  # So that it is seldom in front.
-        clutter += not_a_hand(rng, middle + direction * rng.uniform(0.22, 0.35))
-    if rng.random() < _BACKDROP_CHANCE:
-        subject = clutter if hand is None else hand.solids
-        clutter.append(_backdrop(rng, subject[:2], middle))
-    return clutter, hand
-
-
-def _backdrop(rng: np.random.Generator, subject: list[Solid], middle: Array) -> Solid:
-    """Draws a table or a wall, at any slant, behind the solids of a subject at `middle`."""
-    slant_x, slant_y = rng.normal(0, 1.0, 2)
-    frame = looking_at(np.array([slant_x, slant_y, 1.0]))
-    subject_extent = ((_vertices_near(subject, middle) - middle) @ frame[:, 2]).max(initial=0)
-    gap = rng.exponential(0.08)
-    x, y = rng.normal(0, 0.15, 2)
-    center = middle + frame @ (x, y, subject_extent + gap + _BACKDROP_HALF_THICKNESS_M)
-    return ellipsoid(center, (0.4, 0.4, _BACKDROP_HALF_THICKNESS_M), frame, squareness=0.9)

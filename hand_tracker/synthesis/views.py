@@ -50,7 +50,26 @@ def any_view(rng: np.random.Generator) -> Array:
     return random_rotation(rng)
 
 
+def owners_view(rng: np.random.Generator) -> Array:
+    """Draws the view from a person's own head: the fingers point away, and the back or the thumb's side shows."""
+    roll = rng.uniform(-np.pi, np.pi)
+    tilt, twist = np.radians(rng.normal((-20, 180), (20, 42)))
+    return turned(roll, tilt, twist)
+
+
+def reaching_view(rng: np.random.Generator) -> Array:
+    """Draws a view in which the fingers point toward the camera, within about 40 degrees."""
+    roll, twist = rng.uniform(-np.pi, np.pi, 2)
+    return turned(roll, np.radians(rng.uniform(45, 90)), twist)
+
+
+def everyday_view(rng: np.random.Generator) -> Array:
+    """Draws from all rotations, and more often from those in which cameras usually see hands."""
+    views = (any_view, paper_view, owners_view, reaching_view)
+    return views[rng.choice(len(views), p=(0.42, 0.33, 0.18, 0.07))](rng)
+
+
 def random_wrist(rng: np.random.Generator) -> Array:
     """Draws the forearm's turns (3,) about the palm's z, y and x, in radians."""
-    degrees = rng.triangular(left=(-30, -55, -15), mode=(0, 5, 0), right=(30, 70, 15))
+    degrees = rng.triangular(left=(-42, -65, -15), mode=(0, 5, 0), right=(58, 75, 15))
     return np.radians(degrees)

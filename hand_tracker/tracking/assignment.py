@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from hand_tracker.pose.proposals import Proposals, probability
-from hand_tracker.tracking.belief import updated_hand_log_odds
+from hand_tracker.tracking.belief import HandBelief
 from hand_tracker.tracking.track import Status, Track
 from hand_tracker.tracking.tuning import TUNING
 
@@ -12,11 +12,11 @@ _ROUNDING_S = 1e-6  # So that a camera at exactly 5 Hz is always on one side of 
 
 
 class Match(NamedTuple):
-    """A track, or None for a new one, and the running mean of its log odds once it has taken these proposals."""
+    """A track, or None for a new one, and its belief in a hand once it has taken these proposals."""
 
     track: Track | None
     proposals: Proposals
-    hand_log_odds: float
+    belief: HandBelief
 
 
 def assign(tracks: list[Track], proposals: list[Proposals], min_confidence: float, now: float) -> list[Match]:
@@ -31,8 +31,8 @@ def assign(tracks: list[Track], proposals: list[Proposals], min_confidence: floa
         for track in tracks:
             # The evidence stays with the region, so that a hand never lends its confidence to clutter beside it.
             witness = owner or (track if track.status == Status.TENTATIVE else None)
-            hand_log_odds = updated_hand_log_odds(witness.hand_log_odds if witness else None, each)
-            match = Match(track, each, hand_log_odds)
+            belief = witness.belief if witness else HandBelief()
+            match = Match(track, each, belief.updated(each))
             if track is owner or _is_within_gate(track, match, owner, min_confidence, now):
                 pairs.append((track.status == Status.TENTATIVE, _cost(track, each), match))
 
@@ -42,7 +42,7 @@ def assign(tracks: list[Track], proposals: list[Proposals], min_confidence: floa
         if match.proposals not in matches and match.track not in matched_tracks:
             matches[match.proposals] = match
             matched_tracks.add(match.track)
-    return [matches.get(each) or Match(None, each, each.hand_log_odds) for each in proposals]
+    return [matches.get(each) or Match(None, each, HandBelief().updated(each)) for each in proposals]
 
 
 def _is_within_gate(track: Track, match: Match, owner: Track | None, min_confidence: float, now: float) -> bool:
@@ -57,7 +57,8 @@ def _is_within_gate(track: Track, match: Match, owner: Track | None, min_confide
         return False
     if seconds > TUNING.side_gate_s + _ROUNDING_S and _other_side_probability(track, match.proposals) > 0.5:
         return False
-    return bool(match.proposals.hypotheses) and probability(match.hand_log_odds) >= min_confidence
+    is_hand = match.belief.new_hand_probability(match.proposals.method) >= min_confidence
+    return is_hand and bool(match.proposals.hypotheses)
 
 
 def _cost(track: Track, proposals: Proposals) -> float:

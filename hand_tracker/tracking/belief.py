@@ -5,14 +5,28 @@ from typing import NamedTuple
 
 from hand_tracker.hand import Side
 from hand_tracker.pose.proposals import Proposals, probability
-from hand_tracker.tracking.tuning import TUNING
+from hand_tracker.tracking.tuning import CAUTION, TUNING
 
 
-def updated_hand_log_odds(before: float | None, proposals: Proposals) -> float:
-    """Returns the running mean after one more look. It goes by looks, not time, so that one lucky look never wins."""
-    if before is None:
-        return proposals.hand_log_odds
-    return before + TUNING.hand_gain * (proposals.hand_log_odds - before)
+class HandBelief(NamedTuple):
+    """A running mean of the log odds of a hand. It goes by looks, not time, so that one lucky look never wins."""
+
+    log_odds: float = -math.inf
+    looks: int = 0
+
+    def updated(self, proposals: Proposals) -> "HandBelief":
+        """Returns the belief after one more frame."""
+        if not self.looks:
+            return HandBelief(proposals.hand_log_odds, 1)
+        if not proposals.is_judged:
+            return self
+        log_odds = self.log_odds + TUNING.hand_gain * (proposals.hand_log_odds - self.log_odds)
+        return HandBelief(log_odds, self.looks + 1)
+
+    def new_hand_probability(self, method: str) -> float:
+        """Returns how likely a region that has no hand yet is to be one, which is less so after few looks."""
+        caution = CAUTION[method]
+        return probability(self.log_odds - caution.rarity_log_odds - caution.luck_log_odds / self.looks)
 
 
 class SideBelief(NamedTuple):
@@ -23,6 +37,10 @@ class SideBelief(NamedTuple):
     votes_for_right: float = 0.0
     """Negative for left."""
     votes_cast: float = 0.0
+
+    @property
+    def is_clear(self) -> bool:
+        return abs(self.votes_for_right) >= TUNING.clear_side_share * self.votes_cast
 
     def updated(self, proposals: Proposals, seconds: float) -> "SideBelief":
         """Returns the belief after one more frame, `seconds` after the last."""

@@ -14,13 +14,13 @@ from hand_tracker.gestures.reader import GestureReader
 from hand_tracker.gestures.templates import Template
 from hand_tracker.hand import Gesture, Hand, Side
 from hand_tracker.pose.proposals import Hypothesis, Proposals, probability
-from hand_tracker.tracking.belief import SideBelief
+from hand_tracker.tracking.belief import HandBelief, SideBelief
 from hand_tracker.tracking.cut_off import DigitHolder, without_new_gestures
 from hand_tracker.tracking.fit.solver import FittedSolver
 from hand_tracker.tracking.mrf.solver import ModeChooser
 from hand_tracker.tracking.single_frame import SingleFrameSolver
 from hand_tracker.tracking.skeleton import Solver
-from hand_tracker.tracking.tuning import TUNING
+from hand_tracker.tracking.tuning import CAUTION, TUNING
 from hand_tracker.tracking.velocity import updated_twist
 from hand_tracker.tracking.visibility import visible_joints
 
@@ -49,11 +49,12 @@ class Track:
         """Of its region when it was last published; or last seen, while it is tentative."""
         self.anchored_at = now
         """The time of `center`."""
-        self.hand_log_odds: float | None = None
+        self.belief = HandBelief()
         self.is_bystander = False
         """Whether it was refused a place while the hands that had one were elsewhere."""
         self._published_region_id = 0
         self._seen_at = now
+        self._first_joints_at = math.inf
         self._side = SideBelief()
         self._templates = templates
         self._solver: Solver | None = None
@@ -69,7 +70,7 @@ class Track:
 
     @property
     def confidence(self) -> float:
-        return 0.0 if self.hand_log_odds is None else probability(self.hand_log_odds)
+        return probability(self.belief.log_odds)
 
     def gate_m(self, now: float) -> float:
         """Returns how far its hand can have moved since it was last published."""
@@ -77,17 +78,28 @@ class Track:
 
     def needed_confidence(self, proposals: Proposals, min_confidence: float) -> float:
         """Returns the confidence at which these proposals are published. It is lower for a hand in its own region."""
-        if self.status != Status.TENTATIVE and proposals.region.id == self._published_region_id:
-            return min_confidence * TUNING.keep_share
-        return min_confidence
+        return min_confidence * TUNING.keep_share if self._is_own_region(proposals) else min_confidence
 
-    def observe(self, proposals: Proposals, hand_log_odds: float, now: float) -> None:
-        """Takes in the proposals that were assigned to it, and the running mean that they lead to."""
+    def may_publish(self, proposals: Proposals, min_confidence: float, now: float) -> bool:
+        """Whether the evidence allows a hand. A new one needs sustained evidence, and waits briefly for its side."""
+        if not proposals.hypotheses:
+            return False
+        if self._is_own_region(proposals):
+            return self.confidence >= self.needed_confidence(proposals, min_confidence)
+        is_waiting = not self._side.is_clear and now - self._first_joints_at < CAUTION[proposals.method].side_wait_s
+        if is_waiting and self.status == Status.TENTATIVE:
+            return False
+        return self.belief.new_hand_probability(proposals.method) >= min_confidence
+
+    def observe(self, proposals: Proposals, belief: HandBelief, now: float) -> None:
+        """Takes in the proposals that were assigned to it, and the belief that they lead to."""
         side_before = self.side
         self._side = self._side.updated(proposals, now - self._seen_at)
         if side_before not in (None, self.side):
             self.give_up_id()  # It may be the other hand now, so an id never changes sides.
-        self.hand_log_odds = hand_log_odds
+        self.belief = belief
+        if proposals.hypotheses:
+            self._first_joints_at = min(self._first_joints_at, now)
         self.region_id = proposals.region.id
         self._seen_at = now
         if self.status == Status.TENTATIVE:
@@ -186,6 +198,9 @@ class Track:
         self._solver = None
         self.last_hand = None
         self._last_quaternion = None
+
+    def _is_own_region(self, proposals: Proposals) -> bool:
+        return self.status != Status.TENTATIVE and proposals.region.id == self._published_region_id
 
     def _own_hypothesis(self, proposals: Proposals) -> Hypothesis:
         """If only the other side was read, its joints stand in: one frame does not overturn the track's side."""

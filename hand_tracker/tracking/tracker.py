@@ -15,6 +15,7 @@ from hand_tracker.pose.proposals import Hypothesis, Proposals
 from hand_tracker.segmentation.region import Region
 from hand_tracker.settings import Settings
 from hand_tracker.tracking.assignment import assign
+from hand_tracker.tracking.belief import HandBelief
 from hand_tracker.tracking.track import Status, Track
 from hand_tracker.tracking.tuning import TUNING
 
@@ -67,7 +68,7 @@ class SkeletonTracker:
             if track is None:
                 track = Track(match.proposals, now, self._templates)
                 self._tracks.append(track)
-            track.observe(match.proposals, match.hand_log_odds, now)
+            track.observe(match.proposals, match.belief, now)
             observed[track] = match.proposals
         taken_ids = {each.region.id for each in proposals}
         for track in self._tracks:
@@ -82,9 +83,11 @@ class SkeletonTracker:
         placed: list[Track] = []  # Those, and the hands that are in view but have no skeleton in this frame.
         for track in sorted(observed, key=lambda track: (track.status, track.hand_id)):
             proposals = observed[track]
-            needed = track.needed_confidence(proposals, self._settings.min_confidence)
-            if not proposals.hypotheses or track.confidence < needed or not self._has_place(track, placed):
+            if not track.may_publish(proposals, self._settings.min_confidence, now):
                 continue
+            if not self._has_place(track, placed):
+                continue
+            needed = track.needed_confidence(proposals, self._settings.min_confidence)
             hand = track.solve(proposals, track.hand_id or self._last_id + 1, now)
             others = list(published.values())
             if track.status == Status.TENTATIVE:  # A hand that is in view but withheld still has its id.
@@ -123,6 +126,6 @@ def _compile(method: str) -> None:
     proposals = Proposals(region, method, 0.0, 0.0, (hypothesis,))
     track = Track(proposals, 0.0, {})
     for now in (0.1, 0.2):
-        track.observe(proposals, 0.0, now)
+        track.observe(proposals, HandBelief(0.0, 1), now)
         if hand := track.solve(proposals, 1, now):
             track.confirm(hand, proposals, now)

@@ -15,6 +15,8 @@ class TrackingTuning:
     """The time constant of the mean of a track's evidence for its side."""
     side_hysteresis: float = 0.25
     """That mean runs from -1 to 1, and must be this far on the other side of 0 to change the side."""
+    clear_side_share: float = 0.9
+    """A new hand whose mean is nearer to 0 than this waits for `Caution.side_wait_s`."""
 
     gate_m: float = 0.07
     """A hand may be this far from its last place, plus `gate_m_per_s` for the time since, up to `widest_gate_m`."""
@@ -41,4 +43,23 @@ class TrackingTuning:
     """The time constant of the palm's velocity."""
 
 
+@dataclass(frozen=True)
+class Caution:
+    """What a region must show, beyond `min_confidence`, before it is taken up as a hand."""
+
+    rarity_log_odds: float = 0.0
+    """Hands are rarer before a camera than among the places that the judge is calibrated on, and a false one is worse
+    than a missed one. At `unified`'s value, about 3 in 1,000 generated scenes of lookalikes give one."""
+    luck_log_odds: float = 0.0
+    """Divided by the number of looks so far."""
+    side_wait_s: float = 0.0
+    """From its first joints, while its side is not clear."""
+
+
 TUNING = TrackingTuning()
+CAUTION = {
+    "unified": Caution(rarity_log_odds=1.5, luck_log_odds=1.5, side_wait_s=0.15),
+    "paper": Caution(),
+    "ghand": Caution(),
+}
+"""For each method. The papers' forests give log odds that are not calibrated, and come with their own thresholds."""

@@ -24,14 +24,14 @@ from hand_tracker.segmentation.detector import (
     slab_image,
 )
 from hand_tracker.synthesis.parts import NOT_HAND, part_labels
-from hand_tracker.synthesis.rooms import room_views
+from hand_tracker.synthesis.shots import random_shots
 from hand_tracker.training.feature_pool import mixed_features
 from hand_tracker.training.grower import Growth, grow
 from hand_tracker.training.patches import NOWHERE
 from hand_tracker.training.pixels import PIXEL
 from hand_tracker.training.workers import in_processes, in_threads
 
-_SCENES = 45_000  # At scale 1.
+_SCENES = 27_500  # At scale 1.
 _FEWEST_SCENES = 100  # At any scale.
 _RANDOM_STREAM = 4  # Keeps its random numbers apart from the other trainers'.
 _TREES = 4  # The stages of the cascade.
@@ -39,6 +39,7 @@ _GROWTH = Growth(depth=20, least_in_leaf=50, features_per_node=150, pixels_per_n
 _WINDOWS_PIXELS = (2, 5, 9, REACH)  # How far the features' offsets may reach.
 
 _SIDE_PIXELS = 64  # Of a scene's slab image, without its repeated edges.
+_SLAB_DEPTH_RATIO = 1.2  # A scene's subject is within this ratio of its slab's distance.
 _MARGIN_PIXELS = REACH + 9  # Pixels nearer the edge than this would see too little of the scene.
 
 # Candidates are drawn once, and each tree learns from some of them.
@@ -67,8 +68,12 @@ class _Scenes(NamedTuple):
     """(n, side, side) uint8: slab images."""
     distances: Array
     """(n,): each slab's distance in metres."""
+    principal_points: Array
+    """(n, 2): the column and the row of each image's optical axis."""
     joints: Array
     """(n, 21, 3) in metres; `NOWHERE` in a scene without a hand."""
+    ignored: Array
+    """(n, 3): the middle of a second hand, or of one that is too hidden to be learned from; else `NOWHERE`."""
 
 
 def train_detector(folder: Path, scale: float, seed: int) -> None:
@@ -98,11 +103,7 @@ def train_detector(folder: Path, scale: float, seed: int) -> None:
 
 def _render_scenes(count: int, seed: int) -> _Scenes:
     batches = list(in_processes(_render_batch, count, (seed, _RANDOM_STREAM, 0)))
-    return _Scenes(
-        images=np.concatenate([batch.images for batch in batches]),
-        distances=np.concatenate([batch.distances for batch in batches]),
-        joints=np.concatenate([batch.joints for batch in batches]),
-    )
+    return _Scenes(*(np.concatenate(column) for column in zip(*batches, strict=True)))
 
 
 def _render_batch(count: int, seed: np.random.SeedSequence) -> _Scenes:
@@ -110,14 +111,26 @@ def _render_batch(count: int, seed: np.random.SeedSequence) -> _Scenes:
     scenes = _Scenes(
         images=np.empty((count, side, side), np.uint8),
         distances=np.empty(count),
+        principal_points=np.empty((count, 2)),
         joints=np.full((count, JOINT_COUNT, 3), NOWHERE),
+        ignored=np.full((count, 3), NOWHERE),
     )
-    for i, view in enumerate(room_views(np.random.default_rng(seed), count)):
-        image, _ = slab_image(view.depth_mm, view.intrinsics, view.distance)
-        scenes.images[i] = image
-        scenes.distances[i] = view.distance
-        if view.joints is not None:
-            scenes.joints[i] = view.joints
+    rng = np.random.default_rng(seed)
+    for i, shot in enumerate(random_shots(rng, count)):
+        x, y, z = shot.subject
+        distance = z * _SLAB_DEPTH_RATIO ** rng.uniform(-1, 1)
+        image, (focal, _, cx, cy) = slab_image(shot.depth_mm, shot.camera.intrinsics, distance)
+        left = round(x / z * focal + cx) - side // 2
+        top = round(y / z * focal + cy) - side // 2
+        steps = np.arange(side)
+        scenes.images[i] = image.take(top + steps, axis=0, mode="clip").take(left + steps, axis=1, mode="clip")
+        scenes.distances[i] = distance
+        scenes.principal_points[i] = (cx - left, cy - top)
+        for number, (hand, is_shown) in enumerate(zip(shot.hands, shot.shown, strict=True)):
+            if number == 0 and is_shown:
+                scenes.joints[i] = hand.joints
+            else:
+                scenes.ignored[i] = hand.joints.mean(axis=0)
     return scenes
 
 
@@ -136,9 +149,9 @@ def _choose_pixels(scenes: _Scenes, candidates: Array, beliefs: Array, rng: np.r
 def _point(scenes: _Scenes, scene: int, row: int, column: int) -> Vector:
     """Returns the point that a pixel of a scene shows, in metres in the camera's frame."""
     focal = scenes.distances[scene] / SLAB_PIXEL
-    center = (_SIDE_PIXELS - 0.5) / 2 + REACH
+    cx, cy = scenes.principal_points[scene]
     z = scenes.distances[scene] + (float(scenes.images[scene, row, column]) - MIDDLE_DEPTH) * SLAB_STEP
-    return unproject((focal, focal, center, center), column, row, z)
+    return unproject((focal, focal, cx, cy), column, row, z)
 
 
 @kernel
@@ -160,6 +173,8 @@ def _draw_candidates(scenes: _Scenes, seed: int, start: int, stop: int) -> Array
                 continue
             point[0, 0], point[0, 1], point[0, 2] = _point(scenes, scene, row, column)
             if abs(np.log(point[0, 2] / scenes.distances[scene])) > _MOST_LOG_DEPTH_RATIO:
+                continue
+            if squared_distance(point[0], scenes.ignored[scene]) < _HAND_RADIUS_M**2:
                 continue
             squared_gap = squared_distance(point[0], middle)
             part = part_labels(point, joints)[0] if squared_gap < _HAND_RADIUS_M**2 else NOT_HAND

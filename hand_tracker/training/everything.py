@@ -1,7 +1,7 @@
 """Trains every shipped model, in an order that holds one rendered set in memory at a time."""
 
 import shutil
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 from hand_tracker.errors import HandTrackerError
@@ -14,32 +14,48 @@ from hand_tracker.training.ghand import train_ghand
 from hand_tracker.training.joint_votes import train_aligned_votes
 from hand_tracker.training.paper import train_paper
 from hand_tracker.training.sets import ALIGNED, PRINCIPAL_AXIS, UPRIGHT, render_set
+from hand_tracker.training.weighing import learn_verdict_weights
+
+Step = Callable[[Path, float, int], None]
+"""Writes some models into a folder, given the scale and the seed."""
 
 
-def train(folder: Path, methods: Collection[str], scale: float, seed: int) -> None:
-    """Writes the models that `methods` need into `folder`. `scale` multiplies the number of renders."""
-    aligned_trainers = [train_fine_base, train_angles]
+def steps_for(methods: Collection[str]) -> dict[str, Step]:
+    """Returns the named steps that train what `methods` need, in order."""
+    steps: dict[str, Step] = {}
     if "unified" in methods:
         try:
-            from hand_tracker.training.network import train_network
-            from hand_tracker.training.verifier import train_verifier
+            from hand_tracker.training.networks import train_networks
         except ModuleNotFoundError as error:
             raise HandTrackerError(
                 f"training the unified method needs {error.name}: install this package's train extra, "
                 "or choose --method paper or --method ghand"
             ) from error
-        aligned_trainers += [train_aligned_votes, train_network]
-        train_detector(folder, scale, seed)
-        train_verifier(folder, scale, seed)
+        steps |= {"detector": train_detector, "networks": train_networks, "verdict": learn_verdict_weights}
     elif "ghand" in methods:  # Its forests need no PyTorch, so it takes the shipped verifier.
-        folder.mkdir(exist_ok=True)
-        shutil.copy(SHIPPED / verifier.FILE_NAME, folder)
+        steps["verifier"] = _copy_verifier
     if "paper" in methods:
-        train_paper(folder, render_set(UPRIGHT, scale, seed))
+        steps["paper"] = _train_paper
     if "ghand" in methods or "unified" in methods:
-        train_coarse_base(folder, render_set(PRINCIPAL_AXIS, scale, seed))
-        aligned = render_set(ALIGNED, scale, seed)
-        for trainer in aligned_trainers:
-            trainer(folder, aligned)
+        steps["aligned forests"] = _train_aligned_forests
     if "ghand" in methods:
-        train_ghand(folder, scale, seed)
+        steps |= {"coarse base": _train_coarse_base, "ghand": train_ghand}
+    return steps
+
+
+def _copy_verifier(folder: Path, _scale: float, _seed: int) -> None:
+    shutil.copy(SHIPPED / verifier.FILE_NAME, folder)
+
+
+def _train_paper(folder: Path, scale: float, seed: int) -> None:
+    train_paper(folder, render_set(UPRIGHT, scale, seed))
+
+
+def _train_coarse_base(folder: Path, scale: float, seed: int) -> None:
+    train_coarse_base(folder, render_set(PRINCIPAL_AXIS, scale, seed))
+
+
+def _train_aligned_forests(folder: Path, scale: float, seed: int) -> None:
+    aligned = render_set(ALIGNED, scale, seed)
+    for trainer in (train_fine_base, train_angles, train_aligned_votes):
+        trainer(folder, aligned)

@@ -17,12 +17,12 @@ class Muon:
 
     def __init__(self, weights: list[torch.nn.Parameter]) -> None:
         self._weights = list(weights)
-        self._momenta = [torch.zeros_like(weight) for weight in weights]
+        self.momenta = [torch.zeros_like(weight) for weight in weights]
 
-    def step(self, rate: float) -> None:
-        """Applies the gradients that the weights hold, at this learning rate."""
+    def step(self, rate: torch.Tensor) -> None:
+        """Applies the gradients that the weights hold, at this learning rate, which a CUDA graph needs as a tensor."""
         with torch.no_grad():
-            for weight, momentum in zip(self._weights, self._momenta, strict=True):
+            for weight, momentum in zip(self._weights, self.momenta, strict=True):
                 if weight.grad is None:
                     continue
                 momentum.lerp_(weight.grad, 1 - _MOMENTUM)
@@ -30,7 +30,7 @@ class Muon:
                 update = _orthogonalized(nesterov_gradient.flatten(1))
                 step_size = _UPDATE_RMS * rate * max(update.shape) ** 0.5
                 weight.mul_(1 - rate * _WEIGHT_DECAY)
-                weight.sub_(update.reshape(weight.shape), alpha=step_size)
+                weight.sub_(step_size * update.reshape(weight.shape))
 
 
 def _orthogonalized(matrix: torch.Tensor) -> torch.Tensor:

@@ -11,6 +11,7 @@ from hand_tracker._util.arrays import Array
 from hand_tracker._util.geometry import apply, euler_zyx, inverse, rigid, unproject
 from hand_tracker.anatomy.chain import ANGLE_COUNT
 from hand_tracker.anatomy.joints import JOINT_COUNT
+from hand_tracker.hand import Side
 from hand_tracker.models.patch_format import PATCH_SIDE
 from hand_tracker.pose.patch import Patch, aligned_patch, cut_patch, principal_axis_patch
 from hand_tracker.segmentation.region import Region
@@ -72,12 +73,12 @@ def along_principal_axis(_rng: np.random.Generator, region: Region, _palm: Array
     return principal_axis_patch(region)
 
 
-def as_aligned(rng: np.random.Generator, region: Region, palm: Array) -> Patch:
+def as_aligned(rng: np.random.Generator, region: Region, palm: Array, side: Side = "right") -> Patch:
     """Aligns the patch to a palm that is as wrong as the base forest's: usually a little, sometimes a lot."""
     factor = rng.choice(_ALIGNMENT_ERROR_FACTORS)
     rotation = euler_zyx(*rng.normal(0, _ALIGNMENT_ERROR_RADIANS * factor, 3))
     translation = rng.normal(0, _ALIGNMENT_ERROR_M * factor, 3)
-    return aligned_patch(region, palm @ rigid(rotation, translation))
+    return aligned_patch(region, palm @ rigid(rotation, translation), side)
 
 
 def add_sleeve(image: Array, joints: Array, rng: np.random.Generator) -> None:
@@ -132,7 +133,7 @@ def _sample_points(region: Region) -> Array:
     return np.array(unproject(region.camera.intrinsics, columns, rows, depths)).T
 
 
-def _palm_of_clutter(rng: np.random.Generator, region: Region) -> Array:
+def palm_of_clutter(rng: np.random.Generator, region: Region) -> Array:
     """Makes up a palm frame (4, 4) where a base forest would put one.
 
     Clutter that was framed at random would be told from hands by that alone.
@@ -164,7 +165,7 @@ def _render_batch(subjects: Subjects, count: int, seed: np.random.SeedSequence) 
             mesh = random_hand(rng, subjects.meshes)
         if rng.random() < subjects.clutter_share:
             region = clutter_sample(rng)
-            patch = subjects.framing(rng, region, _palm_of_clutter(rng, region))
+            patch = subjects.framing(rng, region, palm_of_clutter(rng, region))
         else:
             is_crowded = rng.random() < subjects.crowded_share
             sample = hand_sample(rng, mesh, subjects.view, subjects.family, is_crowded)

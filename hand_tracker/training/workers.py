@@ -3,11 +3,13 @@
 import multiprocessing
 import os
 import signal
+from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
-from functools import partial
+from itertools import islice, starmap
 from typing import TypeVar
 
+import cv2
 import numpy as np
 from tqdm import tqdm
 
@@ -17,6 +19,7 @@ CORES = len(os.sched_getaffinity(0))
 BATCH = 500
 """How many renders a process makes at a time, from one seed."""
 
+_BATCHES_AHEAD_PER_CORE = 4
 _FEWEST_BATCHES_FOR_POOL = 3  # Fewer are rendered in this process.
 
 
@@ -32,18 +35,28 @@ def in_threads(work: Callable[[int, int], Result], count: int, pieces: int = 32)
 
 
 def in_processes(
-    render: Callable[[int, np.random.SeedSequence], Result], count: int, seed: tuple[int, ...]
+    render: Callable[[int, np.random.SeedSequence], Result], count: int, seed: tuple[int, ...], first_batch: int = 0
 ) -> Iterator[Result]:
-    """Yields `render(size, seed)` for batches that add up to `count`, with the same results on any number of cores."""
+    """Yields `render(size, seed)` for batches that add up to `count`, with the same results on any number of cores.
+
+    It renders only a little ahead of the caller, and skips the batches before `first_batch`.
+    """
     sizes = [min(BATCH, count - start) for start in range(0, count, BATCH)]
-    seeds = np.random.SeedSequence(seed).spawn(len(sizes))
-    ignore_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)  # This process stops the workers itself.
-    pool = ProcessPoolExecutor(CORES, multiprocessing.get_context("spawn"), initializer=ignore_ctrl_c)
+    jobs = list(zip(sizes, np.random.SeedSequence(seed).spawn(len(sizes)), strict=True))[first_batch:]
+    if len(jobs) < _FEWEST_BATCHES_FOR_POOL:
+        yield from starmap(render, jobs)
+        return
+    pool = ProcessPoolExecutor(CORES, multiprocessing.get_context("spawn"), initializer=_start_worker)
     try:
-        if len(sizes) >= _FEWEST_BATCHES_FOR_POOL:
-            batches = pool.map(render, sizes, seeds)
-        else:
-            batches = map(render, sizes, seeds)
-        yield from tqdm(batches, "rendering", len(sizes), unit="batch")
+        submitted = (pool.submit(render, *job) for job in jobs)
+        pending = deque(islice(submitted, _BATCHES_AHEAD_PER_CORE * CORES))
+        for _ in tqdm(jobs, "rendering", unit="batch"):
+            pending.extend(islice(submitted, 1))
+            yield pending.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The main process stops the workers itself.
+    cv2.setNumThreads(1)  # There is a worker for each core already.

@@ -26,14 +26,16 @@ def rewrite(path, name, change):
 
 
 def load(folder, name):
-    HandTracker(KINECT, model=folder, method=name if name in ("paper", "ghand") else "unified", proposals="all")
+    method = {"paper": "paper", "fine_base": "ghand"}.get(name, "unified")
+    HandTracker(KINECT, model=folder, method=method, proposals="all")
 
 
 def test_shipped_models_say_how_they_were_made_and_fit_their_budget():
     assert sum(file.stat().st_size for file in FILES) < 25e6
     for file in FILES:
         header = json.loads(np.load(file, allow_pickle=False)["header"].item())
-        assert (header["version"], header["provenance"]["seed"], header["provenance"]["scale"]) == (1, 0, 1)
+        assert header["version"] == 1
+        assert {"seed", "scale"} <= set(header["provenance"]) or "fine_tuned_from" in header["provenance"]
 
 
 @pytest.mark.parametrize(
@@ -53,6 +55,7 @@ def test_shipped_models_say_how_they_were_made_and_fit_their_budget():
         ("fine_base", "votes", lambda a: a[:, :1], "votes is int8"),
         ("angles", "templates", lambda a: a[1:], "templates is uint8"),
         ("network", "onnx", lambda a: a[:1000], "its network does not run"),
+        ("judge", "hand_weights", lambda a: a[1:], "hand_weights is float64"),
     ],
 )
 def test_a_damaged_model_is_refused_by_name(folder, model, array, change, message):

@@ -39,3 +39,11 @@ def test_a_limb_ends_away_from_where_it_leaves_the_image(turns):
     expected = 0.06 * np.array([(0, -1), (1, 0), (0, 1), (-1, 0)])[turns]
     np.testing.assert_allclose(center[:2], expected, atol=0.005)
     assert root_spread < 0.02
+
+
+def test_a_fist_above_a_table_that_outweighs_it_is_kept_as_a_rival():
+    depth_mm = np.full((120, 120), 740, np.uint16)
+    depth_mm[50:70, 50:] = 700  # With its arm, so that it is no fragment.
+    scene = depth_mm, (233.0, 233.0, 60.0, 60.0), sphere((0.0, 0.0, 0.71), 0.15)
+    assert largest_blob(*scene)[1][60, 60] == 0
+    assert largest_blob(*scene, 0.4)[1][60, 60] == 700

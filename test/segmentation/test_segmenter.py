@@ -3,8 +3,9 @@ import pytest
 
 from hand_tracker._util.clock import FrameTime
 from hand_tracker.segmentation.detector import REACH, SLAB_STEP, slab_image
+from hand_tracker.segmentation.frame import DepthFrame
+from hand_tracker.segmentation.glimpse import CLOSE, WIDE, glimpse
 from hand_tracker.segmentation.segmenter import Segmenter
-from hand_tracker.segmentation.verifier import glimpse
 from hand_tracker.settings import Settings
 from hand_tracker.synthesis.raster import rasterize
 from hand_tracker.synthesis.sequence import KINECT
@@ -73,4 +74,6 @@ def test_slabs_and_glimpses_show_a_thing_at_one_size_at_any_distance(z):
     assert len(rows) == pytest.approx((0.12 / z * fx) ** 2, rel=0.15)
     np.testing.assert_allclose((rows.mean(), columns.mean()), (cy, cx + 0.05 / z * fx), atol=0.7)
     assert rows.min() >= REACH
-    assert (glimpse(depth_mm, KINECT.intrinsics, (0.05, 0.0, z)) == 100).sum() == pytest.approx(24**2, rel=0.1)
+    for scale, side in ((CLOSE, 24), (WIDE, 12)):
+        image = glimpse(DepthFrame(depth_mm, KINECT), (0.05, 0.0, z), scale)
+        assert (image == 100).sum() == pytest.approx(side**2, rel=0.1)

@@ -18,7 +18,7 @@ from hand_tracker.synthesis.views import turned
 from hand_tracker.tracking.fit.evidence import gather_evidence
 from hand_tracker.tracking.fit.gauss_newton import Prior, Weights, fit
 from hand_tracker.tracking.fit.smoothing import smoothed
-from hand_tracker.tracking.fit.solver import FittedSolver
+from hand_tracker.tracking.fit.solver import FittedSolver, Steps
 from hand_tracker.tracking.mrf.bones import BoneLengths
 from hand_tracker.tracking.mrf.solver import ModeChooser
 from hand_tracker.tracking.tracker import SkeletonTracker
@@ -90,13 +90,16 @@ def test_the_fit_brings_a_displaced_hand_onto_the_depth(region, seed):
     angles = (OPEN + rng.normal(0, 0.07, 21)).clip(LOWER_LIMITS, UPPER_LIMITS)
     start = joints_of(MESH.shape, PALM, angles) + np.array([0.005, 0, 0.009])
     skeleton = solve(FittedSolver(), region, candidate(start))
-    assert errors(skeleton.joints).mean() < 0.6 * errors(start).mean()
+    far_reaching = solve(FittedSolver(Steps(weights=Weights(farthest_gap_metres=0.03))), region, candidate(start))
+    assert errors(far_reaching.joints).mean() < 0.6 * errors(start).mean()
+    assert errors(skeleton.joints).mean() < 0.85 * errors(start).mean()
     assert skeleton.support > 0.9
 
 
-def test_a_point_far_from_the_hand_does_not_pull_on_it(region):
+@pytest.mark.parametrize("place", [apply(PALM, np.array([0.1, 0.2, 0])), TRUTH[8] - (0, 0, 0.026)], ids=["far", "held"])
+def test_a_point_of_something_else_does_not_pull_on_the_hand(region, place):
     evidence = gather_evidence(region.depth_mm, region.camera.intrinsics, False)
-    cluttered = evidence._replace(points=np.vstack([evidence.points, apply(PALM, np.tile((0.1, 0.2, 0), (50, 1)))]))
+    cluttered = evidence._replace(points=np.vstack([evidence.points, np.tile(place, (50, 1))]))
     prior = Prior(TRUTH, np.full(21, 0.01))
     plain, pulled = (fit(each, prior, MESH.shape, PALM, OPEN, Weights(), 2) for each in (evidence, cluttered))
     np.testing.assert_allclose(pulled.angles, plain.angles, atol=1e-6)

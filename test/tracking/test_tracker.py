@@ -12,7 +12,9 @@ from hand_tracker.camera import Camera
 from hand_tracker.pose.proposals import Hypothesis, Proposals
 from hand_tracker.segmentation.region import Region
 from hand_tracker.settings import Settings
+from hand_tracker.tracking.track import Track
 from hand_tracker.tracking.tracker import SkeletonTracker
+from hand_tracker.tracking.tuning import CAUTION
 
 CAMERA = Camera(2, 2, 1.0, 1.0, 0.0, 0.0)
 
@@ -188,3 +190,31 @@ def test_a_joint_that_the_depth_does_not_show_has_a_quarter_less_confidence():
     (hand,) = run([[seen()]])[0]
     assert not hand.joint_visible.any()
     np.testing.assert_allclose(hand.joint_confidence, 0.75 / (1 + (10 / 15) ** 2), rtol=1e-6)
+
+
+def first_published(*looks):
+    """The number of the first frame in which the default method may publish a hand, or None."""
+    frames = [replace(look, method="unified") for look in looks]
+    track = Track(frames[0], 0.0, {})
+    for number, proposals in enumerate(frames):
+        track.observe(proposals, track.belief.updated(proposals), number / 30)
+        if track.may_publish(proposals, 0.5, number / 30):
+            return number
+    return None
+
+
+def test_the_weaker_the_evidence_the_more_looks_a_new_hand_needs():
+    rarity, luck = CAUTION["unified"].rarity_log_odds, CAUTION["unified"].luck_log_odds
+    looks = [seen(hand=rarity + share * luck) for share in (1.1, 0.6, 0.15, -0.01)]
+    sure, fair, weak, too_weak = (first_published(*[look] * 300) for look in looks)
+    assert 0 == sure < fair < weak < 10
+    assert too_weak is None
+
+
+def test_a_verdict_that_is_only_repeated_is_no_more_evidence():
+    look = seen(hand=CAUTION["unified"].rarity_log_odds + CAUTION["unified"].luck_log_odds / 3)
+    assert first_published(look, *[replace(look, is_judged=False)] * 30) is None
+
+
+def test_a_new_hand_waits_briefly_for_an_unclear_side():
+    assert first_published(*[seen(hand=12, right=0.5)] * 30) == 5

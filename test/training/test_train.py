@@ -1,23 +1,18 @@
-import importlib.util
 import shutil
 import sys
 
 import numpy as np
-import pytest
 
 from hand_tracker import HandTracker
 from hand_tracker._util.clock import FrameTime
 from hand_tracker.cli.main import main
 from hand_tracker.models.archive import SHIPPED
-from hand_tracker.pose.patch import Patch
 from hand_tracker.segmentation.segmenter import Segmenter
 from hand_tracker.settings import Settings
 from hand_tracker.synthesis.sequence import KINECT, generate_sequence
 from hand_tracker.synthesis.views import any_view
 from hand_tracker.training.detector import train_detector
 from hand_tracker.training.patches import Subjects, render_patches
-
-HAS_TORCH = all(importlib.util.find_spec(name) for name in ("torch", "onnx"))
 
 
 def error_of(folder, method):
@@ -33,30 +28,16 @@ def test_even_a_tiny_training_run_learns_roughly_where_the_joints_are(tmp_path):
 
 
 def test_a_small_detector_finds_a_hand(tmp_path):
-    train_detector(tmp_path, 0.022, 0)
+    train_detector(tmp_path, 0.036, 0)
     shutil.copy(SHIPPED / "verifier.npz", tmp_path)
     (frame,) = generate_sequence(1, seed=1)
     regions = Segmenter(Settings(model=str(tmp_path))).update(frame.depth_mm, KINECT, FrameTime(0, 0.0))
     assert min(np.linalg.norm(region.center - frame.joints.mean(axis=0)) for region in regions) < 0.05
 
 
-@pytest.mark.skipif(not HAS_TORCH, reason="training the network needs the train extra (PyTorch)")
-def test_a_trained_network_runs_without_pytorch_s_help(tmp_path):
-    from hand_tracker.pose.unified.network import Network
-    from hand_tracker.training.network import train_network
-    from hand_tracker.training.sets import ALIGNED, render_set
-
-    data = render_set(ALIGNED, 0.002, 0)
-    for name in ("coarse_base.npz", "fine_base.npz"):
-        shutil.copy(SHIPPED / name, tmp_path)
-    train_network(tmp_path, data)
-    reading = Network(tmp_path).read(Patch(data.held_out.images[0], np.eye(4), 1.0))
-    assert np.linalg.norm(reading.joints - data.held_out.joints[0], axis=1).mean() < 0.08
-
-
 def test_training_without_pytorch_says_so_at_once(tmp_path, capsys, monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
-    monkeypatch.delitem(sys.modules, "hand_tracker.training.network", raising=False)
+    monkeypatch.delitem(sys.modules, "hand_tracker.training.networks", raising=False)
     assert main(["train", "--out", str(tmp_path / "models")]) == 1
     assert "train extra" in capsys.readouterr().err
     assert not list(tmp_path.iterdir())

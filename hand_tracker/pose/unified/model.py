@@ -1,149 +1,154 @@
-"""The network reads every frame. The base forests align a hand that is new, or in doubt."""
+"""The pose network reads every frame. The judge looks at a region that is new or in doubt, and now and then at any."""
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
 from hand_tracker._util.arrays import Array
 from hand_tracker._util.clock import FrameTime
+from hand_tracker._util.geometry import rigid
+from hand_tracker.hand import SIDES, Side
 from hand_tracker.models.archive import load_archive
 from hand_tracker.pose.ghand.angles import TYPICAL_ERRORS, AngleForest
 from hand_tracker.pose.paper.joint_votes import ALIGNED_FILE_NAME, KIND, JointVoteForest, Voter, cpu_voter
 from hand_tracker.pose.proposals import Hypothesis, Proposals
 from hand_tracker.pose.unified.tuning import TUNING
-from hand_tracker.pose.unified.views import View, Viewer
+from hand_tracker.pose.unified.verdict import Examiner, Verdict, View
 from hand_tracker.segmentation.region import Region
 
 METHOD = "unified"
 
 
 @dataclass
-class _Alignment:
-    """How a region was last read, and when to spend more on it. Times are `FrameTime.seconds`."""
+class _Memory:
+    """How a region was last read and judged. Times are `FrameTime.seconds`."""
 
     center: Array
     hopeful_at: float
     """When the region appeared, or last had joints."""
-    view: View | None = None
-    """None while the region is no hand."""
-    realigned_at: float = -math.inf
-    side_changed_at: float = -math.inf
-    failures: int = 0
-    has_looked_like_a_hand: bool = False
+    views: dict[Side, View] = field(default_factory=dict)
+    """Empty while the region is no hand."""
+    verdict: Verdict | None = None
+    judged_at: float = -math.inf
+    looks: int = 0
+    looks_as_hand: int = 0
+    """Since it last was none."""
+    possible_at: dict[Side, float] = field(default_factory=lambda: dict.fromkeys(SIDES, -math.inf))
+    """When the judge last left each side open."""
 
 
 class UnifiedModel:
-    """Remembers each region's last palm, which aligns its next frame better than the base forests can."""
+    """Remembers each region's last palm, which aligns its next frame."""
 
     def __init__(
         self, folder: Path, forests: bool = False, make_voter: Callable[[JointVoteForest], Voter] = cpu_voter
     ) -> None:
-        """With `forests`, the joint-vote and joint-angle forests propose too, whenever the base forests run."""
-        self._viewer = Viewer(folder)
+        """With `forests`, the joint-vote and joint-angle forests propose too, whenever the judge looks."""
+        self._examiner = Examiner(folder)
         self._forests = None
         if forests:
             votes = JointVoteForest.read(load_archive(folder / ALIGNED_FILE_NAME, KIND))
             self._forests = make_voter(votes), AngleForest.load(folder)
-        self._alignments: dict[int, _Alignment] = {}
+        self._memories: dict[int, _Memory] = {}
         self._time: FrameTime | None = None
 
     def compile(self, region: Region) -> None:
         """Runs every kernel once, whatever the region shows."""
-        view = self._viewer.afresh(region)
-        self._hypothesis(self._viewer.both_sides(region, view, again=False)[0], with_forests=True)
+        self._examiner.examine(region, 0, {})
+        view = self._examiner.read(region, "right", rigid(np.eye(3), region.center))
+        view = self._examiner.read(region, "right", view.palm)
+        self._hypothesis("right", view, with_forests=True)
 
     def propose(self, regions: list[Region], time: FrameTime) -> list[Proposals]:
         """Reads one frame's regions. One that was no hand a moment ago is passed over, to save time."""
-        known = self._alignments if time.since(self._time) is not None else {}
+        known = self._memories if time.since(self._time) is not None else {}
         self._time = time
-        self._alignments = {
-            region.id: known.get(region.id) or _Alignment(region.center, time.seconds) for region in regions
-        }
+        self._memories = {region.id: known.get(region.id) or _Memory(region.center, time.seconds) for region in regions}
         return [
-            self._propose(region, self._alignments[region.id], time.seconds)
+            self._propose(region, self._memories[region.id], time.seconds)
             for region in regions
-            if not _is_resting(region, self._alignments[region.id], time.seconds)
+            if not _is_resting(region, self._memories[region.id], time.seconds)
         ]
 
-    def _propose(self, region: Region, alignment: _Alignment, now: float) -> Proposals:
-        last = alignment.view
-        best = self._best_view(region, alignment, now)
-        is_realigned = alignment.realigned_at == now
-        alignment.center = region.center
-        alignment.view = None
+    def _propose(self, region: Region, memory: _Memory, now: float) -> Proposals:
+        self._follow(region, memory)
+        verdict = memory.verdict
+        is_judged = verdict is None or now - memory.judged_at >= _seconds_between_looks(memory, verdict)
+        if verdict is None or is_judged:
+            verdict = self._judge(region, memory, now)
+        if memory.views:
+            memory.hopeful_at = now
+        likelier = verdict.likelier_side
+        hypotheses = tuple(
+            self._hypothesis(side, memory.views[side], with_forests=is_judged and side == likelier)
+            for side in sorted(memory.views, key=lambda side: side != likelier)
+        )
+        return Proposals(region, METHOD, verdict.hand_log_odds, verdict.right_log_odds, hypotheses, is_judged)
 
-        least = TUNING.kept_log_odds if alignment.has_looked_like_a_hand else TUNING.found_log_odds
-        hand_log_odds = _hand_log_odds(region, best)
-        if hand_log_odds + TUNING.realignment_log_odds < least:
-            alignment.failures += 1
-            return Proposals(region, METHOD, hand_log_odds)
+    def _follow(self, region: Region, memory: _Memory) -> None:
+        """Reads each side again, aligned by its last palm."""
+        for side, view in memory.views.items():
+            palm = view.palm
+            palm[:3, 3] += region.center - memory.center
+            memory.views[side] = self._examiner.read(region, side, palm)
+        memory.center = region.center
 
-        is_side_settled = not is_realigned and now - alignment.side_changed_at > TUNING.both_sides_s
-        if is_side_settled and best.reading.side_logit > 0:
-            views = [best]
-            side_log_odds = best.reading.side_logit
-        else:
-            views = self._viewer.both_sides(region, best, again=is_realigned)
-            side_log_odds = views[0].score - views[1].score
-            hand_log_odds = max(_hand_log_odds(region, view) for view in views)
-        if hand_log_odds < least:
-            return Proposals(region, METHOD, hand_log_odds)
+    def _judge(self, region: Region, memory: _Memory, now: float) -> Verdict:
+        """Gets a new verdict, and goes on with each side that may be right."""
+        verdict = self._examiner.examine(region, memory.looks, memory.views)
+        memory.verdict = verdict
+        memory.judged_at = now
+        memory.looks += 1
+        memory.views = {}
+        if verdict.hand_log_odds < TUNING.least_log_odds:
+            memory.looks_as_hand = 0
+            return verdict
 
-        alignment.view = views[0]
-        alignment.hopeful_at = now
-        alignment.has_looked_like_a_hand |= hand_log_odds > 0
-        if last and last.side != views[0].side:
-            alignment.side_changed_at = now
-        hypotheses = tuple(self._hypothesis(view, with_forests=is_realigned and view is views[0]) for view in views)
-        right_log_odds = side_log_odds if views[0].side == "right" else -side_log_odds
-        return Proposals(region, METHOD, hand_log_odds, right_log_odds, hypotheses)
+        memory.looks_as_hand += 1
+        for side, view in verdict.views.items():
+            if side == verdict.likelier_side or abs(verdict.right_log_odds) < TUNING.sure_side_log_odds:
+                memory.possible_at[side] = now
+            if now - memory.possible_at[side] < TUNING.both_sides_s:
+                memory.views[side] = view
+        return verdict
 
-    def _best_view(self, region: Region, alignment: _Alignment, now: float) -> View:
-        """Aligns by the last frame's palm. If a fresh alignment is due, it makes one too and takes the better."""
-        if alignment.view is None:
-            alignment.realigned_at = now
-            return self._viewer.afresh(region, alignment.failures)
-
-        palm = alignment.view.palm
-        palm[:3, 3] += region.center - alignment.center
-        followed = self._viewer.read(region, alignment.view.side, palm)
-        is_due = now - alignment.realigned_at >= TUNING.realignment_s
-        if not is_due and _hand_log_odds(region, followed) > TUNING.kept_log_odds:
-            return followed
-
-        alignment.realigned_at = now
-        return max(followed, self._viewer.afresh(region), key=lambda view: view.score)
-
-    def _hypothesis(self, view: View, with_forests: bool) -> Hypothesis:
+    def _hypothesis(self, side: Side, view: View, with_forests: bool) -> Hypothesis:
         candidates = view.reading.joints[None]
         errors = view.reading.errors[None]
         if not (with_forests and self._forests):
-            return Hypothesis(view.side, candidates=candidates, candidate_errors=errors)
+            return Hypothesis(side, candidates=candidates, candidate_errors=errors)
         vote, angle_forest = self._forests
         modes, scores = vote(view.patch.image, view.patch.distance)
         ghand_joints, _ = angle_forest.best_hand(view.patch)
         candidates = np.vstack([candidates, [ghand_joints]])
         errors = np.vstack([errors, TYPICAL_ERRORS])
-        return Hypothesis(view.side, view.patch.in_camera(modes), scores, candidates, errors)
+        return Hypothesis(side, view.patch.in_camera(modes), scores, candidates, errors)
 
 
-def _is_resting(region: Region, alignment: _Alignment, now: float) -> bool:
-    if alignment.view is not None or alignment.realigned_at == -math.inf:
-        return False
-    is_still = math.dist(region.center, alignment.center) < TUNING.still_m
-    longest = TUNING.still_rest_s if is_still else TUNING.moving_rest_s
-    age = alignment.realigned_at - alignment.hopeful_at
-    return now - alignment.realigned_at < min(TUNING.rest_share_of_age * age, longest)
-
-
-def _hand_log_odds(region: Region, view: View) -> float:
-    """Combines the verifier, which saw the region's surroundings, with the network, which saw its detail."""
-    score = (
-        view.reading.hand_logit
-        + TUNING.sharpness_weight * max(view.sharpness - TUNING.least_sharpness, 0.0)
-        + TUNING.verifier_weight * max(region.log_odds, 0.0)
+def _seconds_between_looks(memory: _Memory, verdict: Verdict) -> float:
+    """Returns how old the judge's last verdict may be, given what the pose network has just read."""
+    if memory.looks_as_hand < TUNING.fewest_first_looks:
+        return 0.0
+    reading = memory.views[verdict.likelier_side].reading
+    if reading.hand_logit < 0:
+        return 0.0  # The hand may be gone.
+    is_sure = (
+        verdict.hand_log_odds >= TUNING.sure_log_odds
+        and len(memory.views) == 1
+        and min(reading.hand_logit, reading.side_logit) >= TUNING.least_logit
     )
-    return (score - TUNING.even_odds_score) / TUNING.score_per_log_odds
+    if is_sure:
+        return TUNING.sure_look_s
+    return 0.0 if memory.looks_as_hand < TUNING.most_first_looks else TUNING.doubtful_look_s
+
+
+def _is_resting(region: Region, memory: _Memory, now: float) -> bool:
+    if memory.views or memory.verdict is None:
+        return False
+    is_still = math.dist(region.center, memory.center) < TUNING.still_m
+    longest = TUNING.still_rest_s if is_still else TUNING.moving_rest_s
+    age = memory.judged_at - memory.hopeful_at
+    return now - memory.judged_at < min(TUNING.rest_share_of_age * age, longest)

@@ -49,7 +49,7 @@ class Network:
     """The pose network of a folder of models."""
 
     def __init__(self, folder: Path) -> None:
-        self._network = StoredNetwork(folder / FILE_NAME, KIND, PATCH_SIDE, OUTPUTS)
+        self._network = StoredNetwork(folder / FILE_NAME, KIND, {"patch": PATCH_SIDE}, OUTPUTS)
 
     def read(self, patch: Patch) -> Reading:
         """Runs the network on an aligned patch."""

@@ -22,7 +22,6 @@ from hand_tracker.tracking.fit.flesh import CAPSULE_JOINTS, CAPSULES, ENDS_AT_TI
 UNEXPLAINED = 0.01
 """A point this many metres from the skin is not explained by it."""
 
-_FARTHEST_GAP_METRES = 0.03  # A point farther from the skin counts as this far.
 _FOREARM_MARGIN_METRES = 0.008  # Points up to this far past the wrist, toward the fingers, are the forearm's.
 _FOREARM_COST = 0.7  # What a point on ordinary skin costs, so that the hand gains nothing by sliding off its points.
 _FAR_SIDE_COSINE = 0.3  # Between the skin's normal and the line of sight. Above it, the camera cannot see that skin.
@@ -44,6 +43,8 @@ class Weights(NamedTuple):
 
     point: float = 0.56
     point_scale_metres: float = 0.0035
+    farthest_gap_metres: float = 0.012
+    """A point farther from the skin counts as this far, and pulls on nothing. It may be of something held."""
     free_space: float = 0.6
     free_space_scale_metres: float = 0.005
     prior: float = 1.0
@@ -129,17 +130,17 @@ def _point_term(points: Array, palm: Array, flesh: Array, system: _System, weigh
     for i in range(len(points)):
         local[0, i], local[1, i], local[2, i] = to_frame(palm, points[i, 0], points[i, 1], points[i, 2])
     camera = to_frame(palm, 0.0, 0.0, 0.0)
-    nearest, distances = _nearest_capsules(local, flesh, camera)
+    nearest, distances = _nearest_capsules(local, flesh, camera, weights.farthest_gap_metres)
     hand_begins = system.joints[WRIST, 0] + _FOREARM_MARGIN_METRES
     scale = weights.point_scale_metres
-    farthest_cost = _cauchy_cost(_FARTHEST_GAP_METRES, scale)
+    farthest_cost = _cauchy_cost(weights.farthest_gap_metres, scale)
     cost = 0.0
     for i in range(len(points)):
         point = (local[0, i], local[1, i], local[2, i])
         gaps[i] = distances[i] if point[0] > hand_begins else 0.0
         if point[0] <= hand_begins:
             cost += _FOREARM_COST
-        elif distances[i] >= np.float32(_FARTHEST_GAP_METRES):  # As it was stored.
+        elif distances[i] >= np.float32(weights.farthest_gap_metres):  # As it was stored.
             cost += farthest_cost
         else:
             capsule = capsule_at(flesh, nearest[i])
@@ -171,14 +172,14 @@ def _offset_from_axis(capsule: Capsule, x: float, y: float, z: float) -> Vector:
 
 
 @kernel
-def _nearest_capsules(local: Array, flesh: Array, camera: Vector) -> tuple[Array, Array]:
+def _nearest_capsules(local: Array, flesh: Array, camera: Vector, farthest: float) -> tuple[Array, Array]:
     """Returns, for points (3, n) in the palm frame, the capsule (n,) with the nearest visible skin, and its distance.
 
     A point on a capsule's far side counts as farther from it, the more so the farther behind it lies.
     """
     count = local.shape[1]
     nearest = np.zeros(count, np.int32)
-    distances = np.full(count, np.float32(_FARTHEST_GAP_METRES))
+    distances = np.full(count, np.float32(farthest))
     length = math.sqrt(camera[0] ** 2 + camera[1] ** 2 + camera[2] ** 2)
     to_camera = (np.float32(camera[0] / length), np.float32(camera[1] / length), np.float32(camera[2] / length))
     xs, ys, zs = local[0], local[1], local[2]
