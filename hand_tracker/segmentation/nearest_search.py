@@ -27,7 +27,6 @@ _LARGEST_AREA_M2 = 0.032
 _WIDEST_ROOT_M = 0.05
 _WIDEST_DISC_M = 0.068  # The radius of the largest circle inside the outline. A head's is over 0.07.
 _SLACK_WHEN_FOLLOWED = 1.4  # Those limits are wider by this factor for a region that was there in the last frame.
-_LEAST_LOG_ODDS = -1.0  # The verifier's, where it has a veto.
 
 # The cuboid's margins. The first two are the paper's, at 30 Hz. Its 10 pixels are those of a Kinect, so an angle.
 _MARGIN_RAD = 10 / 525
@@ -95,9 +94,9 @@ class NearestSearch:
         if self._verifier is None:
             return True
         center, log_odds = self._verifier.look(frame, crop.center)
-        if log_odds <= _LEAST_LOG_ODDS:
+        if log_odds <= self._verifier.veto_log_odds:
             _, log_odds = self._verifier.look(frame, center)
-        return log_odds > _LEAST_LOG_ODDS
+        return log_odds > self._verifier.veto_log_odds
 
 
 def _is_hand_sized(crop: Crop, slack: float) -> bool:

@@ -49,7 +49,7 @@ class Caution:
 
     rarity_log_odds: float = 0.0
     """Hands are rarer before a camera than among the places that the judge is calibrated on, and a false one is worse
-    than a missed one. At `unified`'s value, about 3 in 1,000 generated scenes of lookalikes give one."""
+    than a missed one. At `unified`'s value, about 4 in 1,000 generated scenes of lookalikes give one."""
     luck_log_odds: float = 0.0
     """Divided by the number of looks so far."""
     side_wait_s: float = 0.0

@@ -41,7 +41,8 @@ def export(lesson: Lesson, trained: nn.Module, held_out: Table) -> dict[str, Arr
         values = onnx.numpy_helper.to_array(weight)
         rounded = values.astype(np.float16).astype(values.dtype)
         weight.CopyFrom(onnx.numpy_helper.from_array(rounded, weight.name))
-    return {"onnx": np.frombuffer(_quantized(model, lesson, held_out), np.uint8)}
+    constants = {name: np.array([value]) for name, value in lesson.constants.items()}
+    return constants | {"onnx": np.frombuffer(_quantized(model, lesson, held_out), np.uint8)}
 
 
 def outputs_of(lesson: Lesson, network: nn.Module, examples: Table) -> Array:

@@ -44,4 +44,5 @@ LESSON = Lesson(
     steps_per_render=12,
     memory_share=0.16,
     calibrated={"is_hand": _LOG_ODDS},
+    constants={"veto_log_odds": 1.5},
 )
