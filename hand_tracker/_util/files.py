@@ -29,8 +29,7 @@ def new_folder(path: str | Path) -> Iterator[Path]:
     """
     path = Path(path)
     existed = path.exists()
-    if existed and (not path.is_dir() or any(path.iterdir())):
-        raise HandTrackerError(f"{path} already holds data: give a new or empty folder")
+    refuse_data_at(path)
     try:
         # Staged inside, because an empty folder may be a mount point or somebody's working directory.
         with _staging(path, path) as staging:
@@ -43,6 +42,12 @@ def new_folder(path: str | Path) -> Iterator[Path]:
             with suppress(OSError):
                 path.rmdir()
         raise
+
+
+def refuse_data_at(path: Path) -> None:
+    """Raises unless `path` is missing or an empty folder."""
+    if path.exists() and (not path.is_dir() or any(path.iterdir())):
+        raise HandTrackerError(f"{path} already holds data: give a new or empty folder")
 
 
 def refuse_overwriting(outputs: Iterable[str | Path | None], inputs: Iterable[str | Path | None]) -> None:

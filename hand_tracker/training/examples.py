@@ -11,7 +11,7 @@ from hand_tracker._util.geometry import Vector, apply, inverse
 from hand_tracker.anatomy.joints import JOINT_COUNT
 from hand_tracker.anatomy.palm import palm_frame
 from hand_tracker.pose.patch import Patch, cut_patch
-from hand_tracker.segmentation.crop import LEAST_AREA, crop_at
+from hand_tracker.segmentation.crop import LEAST_AREA, Crop, crop_at
 from hand_tracker.segmentation.detector import Detector, densest_places, slab_votes
 from hand_tracker.segmentation.frame import DepthFrame
 from hand_tracker.segmentation.glimpse import CLOSE, WIDE, glimpse
@@ -129,6 +129,10 @@ def _add_clutter(rng: np.random.Generator, examples: _Examples, frame: DepthFram
 
 def _region_at(frame: DepthFrame, center: Vector) -> Region | None:
     crop = crop_at(frame, center, with_rivals=True)
-    if crop.area < LEAST_AREA:
-        return None
-    return Region(0, crop.depth_mm, crop.camera, np.array(center), surroundings=glimpse(frame, center, WIDE))
+    return region_of(frame, crop) if crop.area >= LEAST_AREA else None
+
+
+def region_of(frame: DepthFrame, crop: Crop) -> Region:
+    """Returns a crop as the pose stage gets it, but without the blocked pixels, which only tracking reads."""
+    surroundings = glimpse(frame, crop.center, WIDE)
+    return Region(0, crop.depth_mm, crop.camera, np.array(crop.center), crop.log_odds, surroundings=surroundings)

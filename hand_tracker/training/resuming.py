@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-from hand_tracker._util.files import new_folder, replacing
+from hand_tracker._util.files import new_folder, refuse_data_at, replacing
 from hand_tracker.errors import HandTrackerError
 from hand_tracker.training.everything import Step
 
@@ -19,8 +19,7 @@ def checkpoint_folder(out: Path) -> Path:
 
 def train(out: Path, steps: Mapping[str, Step], scale: float, seed: int) -> None:
     """Takes the steps that an earlier run with the same arguments has not, and then moves the models to `out`."""
-    if out.exists() and (not out.is_dir() or any(out.iterdir())):
-        raise HandTrackerError(f"{out} already holds data: give a new or empty folder")
+    refuse_data_at(out)
     folder = checkpoint_folder(out)
     run = {"steps": list(steps), "scale": scale, "seed": seed}
     done = _finished_steps(folder, run)

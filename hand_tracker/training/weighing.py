@@ -12,12 +12,10 @@ from hand_tracker.pose.unified import judge
 from hand_tracker.pose.unified.verdict import Examiner
 from hand_tracker.segmentation.forest_search import ForestSearch
 from hand_tracker.segmentation.frame import DepthFrame
-from hand_tracker.segmentation.glimpse import WIDE, glimpse
-from hand_tracker.segmentation.region import Region
 from hand_tracker.settings import Settings
 from hand_tracker.synthesis.shots import random_shots
 from hand_tracker.training.calibration import fit_log_odds
-from hand_tracker.training.examples import OFF_HAND_M, ON_HAND_M
+from hand_tracker.training.examples import OFF_HAND_M, ON_HAND_M, region_of
 from hand_tracker.training.workers import in_processes
 
 _SHOTS = 8000  # At scale 1 or more.
@@ -58,11 +56,7 @@ def _labelled_cues(folder: Path, count: int, seed: np.random.SeedSequence) -> tu
     for number, shot in enumerate(random_shots(np.random.default_rng(seed), count)):
         frame = DepthFrame(shot.depth_mm, shot.camera)
         for crop in search.detect(frame, [], _MOST_REGIONS):
-            surroundings = glimpse(frame, crop.center, WIDE)
-            region = Region(
-                0, crop.depth_mm, crop.camera, np.array(crop.center), crop.log_odds, surroundings=surroundings
-            )
-            verdict = examiner.examine(region, number, {})
+            verdict = examiner.examine(region_of(frame, crop), number, {})
             if not verdict.views:
                 continue
             gaps = [math.dist(crop.center, hand.joints.mean(axis=0)) for hand in shot.hands]
