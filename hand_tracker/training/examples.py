@@ -75,11 +75,11 @@ def render_examples(folder: Path, count: int, seed: np.random.SeedSequence) -> d
     for shot in random_shots(rng, count):
         frame = DepthFrame(shot.depth_mm, shot.camera)
         places = _detected_places(detector, shot)
+        middles = [hand.joints.mean(axis=0) for hand in shot.hands]
         for hand, is_shown in zip(shot.hands, shot.shown, strict=True):
             if is_shown:
-                _add_hand(rng, examples, frame, hand, places)
+                _add_hand(rng, examples, frame, hand, places, middles)
         places.append(_near(rng, shot.subject, _CENTRING_ERRORS_M))
-        middles = [hand.joints.mean(axis=0) for hand in shot.hands]
         clutter = [place for place in places if all(math.dist(place, middle) > OFF_HAND_M for middle in middles)]
         _add_clutter(rng, examples, frame, clutter)
     return examples.tables()
@@ -100,11 +100,17 @@ def _near(rng: np.random.Generator, point: Array, deviations: tuple[float, ...])
 
 
 def _add_hand(
-    rng: np.random.Generator, examples: _Examples, frame: DepthFrame, hand: TrueHand, places: list[Vector]
+    rng: np.random.Generator,
+    examples: _Examples,
+    frame: DepthFrame,
+    hand: TrueHand,
+    places: list[Vector],
+    middles: list[Array],
 ) -> None:
+    """`middles` are those of all the shot's hands. A place between two belongs to the nearer."""
     middle = hand.joints.mean(axis=0)
     for place in (_near(rng, middle, _FOLLOWING_ERRORS_M), *places):
-        if math.dist(place, middle) < ON_HAND_M:
+        if math.dist(place, middle) <= min(ON_HAND_M, *(math.dist(place, each) for each in middles)):
             perspective = place[2] / middle[2]
             offset = middle * (perspective, perspective, 1) - place  # x and y are as they appear at the place's depth.
             examples.add("verifier", hand, patch=glimpse(frame, place, CLOSE), points=[offset], distance=math.inf)
