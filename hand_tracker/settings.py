@@ -101,7 +101,7 @@ class Settings:
     def hand_limit(self) -> int:
         """The most hands to track.
 
-        Both papers track one hand: the nearest. They have no reliable way to tell a second one from clutter.
+        Both papers track one hand: the nearest.
         """
         return self.max_hands if self.method == "unified" else 1
 

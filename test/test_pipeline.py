@@ -9,6 +9,7 @@ from hand_tracker import Camera, ColorView, HandTracker, HandTrackerError
 from hand_tracker._util.geometry import apply, euler_zyx, inverse, rigid
 from hand_tracker.anatomy.chain import LOWER_LIMITS, UPPER_LIMITS
 from hand_tracker.anatomy.palm import palm_frame
+from hand_tracker.segmentation.verifier import Verifier
 from hand_tracker.settings import METHODS
 from hand_tracker.synthesis.sequence import KINECT, generate_sequence
 
@@ -39,7 +40,7 @@ def test_one_hand_is_tracked_under_one_id(method, most, side):
     assert np.mean([error(hand, frame.joints) for hand, frame in zip(hands, frames(side), strict=True)]) < most
     last = hands[-1]
     np.testing.assert_allclose(last.palm_to_camera, palm_frame(last.joints, side == "left"), atol=1e-9)
-    assert last.joint_visible.mean() > (0.4 if method == "ghand" else 0.6)
+    assert last.joint_visible.mean() > 0.6
     if method == "paper":
         assert last.joint_angles.shape == (0,)
     else:
@@ -136,7 +137,9 @@ def test_max_hands_keeps_to_the_hand_that_it_has():
 
 
 @pytest.mark.parametrize("side", ["left", "right"])
-def test_skin_in_a_colour_camera_beside_the_depths_chooses_between_two_hands(side):
+def test_skin_in_a_colour_camera_beside_the_depths_chooses_between_two_hands(side, monkeypatch):
+    look = Verifier.look
+    monkeypatch.setattr(Verifier, "look", lambda *arguments: (look(*arguments)[0], 3.0))  # Both look equally good.
     # From 0.4 m to the right, both hands are in the left half: only the true pose puts this edge between them.
     camera = Camera(320, 240, 100.0, 100.0, 159.5, 119.5)
     is_skin = (np.arange(320) < 100) == (side == "right")

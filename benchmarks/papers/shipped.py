@@ -13,7 +13,7 @@ from hand_tracker.models.archive import SHIPPED
 from hand_tracker.pose.ghand.angles import SHARPNESS
 from hand_tracker.pose.ghand.model import GHandModel
 from hand_tracker.pose.paper.model import PaperModel
-from hand_tracker.pose.patch import principal_axis_patch
+from hand_tracker.pose.proposals import Proposals, SidedRegion
 from hand_tracker.segmentation.crop import crop_at
 from hand_tracker.segmentation.frame import DepthFrame
 from hand_tracker.segmentation.region import Region
@@ -24,9 +24,11 @@ from hand_tracker.synthesis.views import paper_view
 from hand_tracker.tracking.mrf import solver
 from hand_tracker.tracking.mrf.solver import ModeChooser, MrfParameters
 
+SURE_LOG_ODDS = 5.0
+
 
 def region_about(depth_mm, joints) -> Region:
-    """The hand's position is given, so that the search for it plays no part."""
+    """The hand's position is given, as its side is, so that the networks play no part."""
     crop = crop_at(DepthFrame(depth_mm, KINECT), tuple(joints.mean(axis=0).tolist()))
     return Region(0, crop.depth_mm, crop.camera, np.array(crop.center))
 
@@ -53,8 +55,9 @@ def mrf() -> list[Panel]:
         clips.append([])
         for frame in frames:
             joints, side = frame.hands[0]
-            proposals = model.propose(region_about(frame.depth_mm, joints), thorough=True)
-            clips[-1].append((proposals, next(each for each in proposals.hypotheses if each.side == side), joints))
+            region = region_about(frame.depth_mm, joints)
+            (hypothesis,) = model.read([SidedRegion(region, side)])
+            clips[-1].append((Proposals(region, "paper", SURE_LOG_ODDS), hypothesis, joints))
 
     def tracked(**parameters: float):
         errors = []
@@ -90,10 +93,8 @@ def dot() -> list[Panel]:
     model, lines = GHandModel.load(SHIPPED), {"with DOT": {}, "without": {}}
     for distance in (0.4, 0.6, 0.8, 1.0, 1.2):
         samples = [s for name in ("front", "top") for s in synthetic_set(name, 120, 12, (distance, distance))]
-        cases = [(region_about(s.frame.depth, s.labels[0].joints), s.labels[0].joints) for s in samples]
+        cases = [(region_about(s.frame.depth, s.labels[0].joints), s.labels[0]) for s in samples]
         for line, sharpness in zip(lines.values(), (SHARPNESS, 0.0), strict=True):
-            estimate = model._replace(sharpness=sharpness).estimate
-            line[distance] = np.mean(
-                [errors_mm(estimate(r, principal_axis_patch(r)).joints, truth) for r, truth in cases]
-            )
+            joints = model._replace(sharpness=sharpness).joints
+            line[distance] = np.mean([errors_mm(joints(region, label.side), label.joints) for region, label in cases])
     return [Panel("GHand, front and top views", "Distance, m", "Mean joint error, mm", lines)]

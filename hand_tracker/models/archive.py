@@ -48,6 +48,11 @@ def model_folder(setting: str) -> Path:
     return Path(setting).expanduser() if setting else SHIPPED
 
 
+def folder_with(file_name: str, folder: Path) -> Path:
+    """Returns `folder` if it has this file, and otherwise that of the shipped models."""
+    return folder if (folder / file_name).exists() else SHIPPED
+
+
 def save_archive(path: Path, kind: str, arrays: Mapping[str, Array], provenance: Mapping[str, Any]) -> None:
     """Writes the file whole, or leaves `path` as it was."""
     header = json.dumps({"kind": kind, "version": FORMAT_VERSION, "provenance": provenance})

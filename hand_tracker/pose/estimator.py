@@ -1,17 +1,22 @@
 """The pose stage: what each region shows."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 
 from hand_tracker._util.clock import FrameTime
 from hand_tracker.camera import Camera
-from hand_tracker.models.archive import model_folder
+from hand_tracker.models.archive import folder_with, model_folder
 from hand_tracker.pose.ghand.model import GHandModel
 from hand_tracker.pose.paper.joint_votes import JointVoteForest, Voter, cpu_voter
 from hand_tracker.pose.paper.model import PaperModel
-from hand_tracker.pose.proposals import Proposals
+from hand_tracker.pose.proposals import Hypothesis, Proposals, SidedRegion
+from hand_tracker.pose.unified import judge
 from hand_tracker.pose.unified.model import UnifiedModel
 from hand_tracker.segmentation.region import Region
 from hand_tracker.settings import Settings
@@ -19,35 +24,32 @@ from hand_tracker.settings import Settings
 _GPU_BATCH_FRAMES = 64
 
 
+class Forests(Protocol):
+    """The forests of one of the two papers."""
+
+    def read(self, regions: Sequence[SidedRegion]) -> list[Hypothesis]:
+        """Returns where each region's joints may be."""
+
+
 class PoseEstimator:
-    """Loads the models of one method, and compiles its kernels so that the first real frame is not late."""
+    """In every method the networks say what is a hand, and of which side. A paper's forests then give the joints."""
 
     def __init__(self, settings: Settings) -> None:
+        """Loads the models, and compiles their kernels so that the first real frame is not late."""
         folder = model_folder(settings.model)
-        make_voter = partial(_voter_on, settings.device)
         camera = Camera(16, 16, 99.0, 99.0, 8.0, 8.0)
         trial = Region(0, np.full((16, 16), 500, np.uint16), camera, np.array([0, 0, 0.5]))
-        self._model: UnifiedModel | PaperModel | GHandModel
-        self._gpu = None
+        self._method = settings.method
+        self._forests: Forests | None = None
         if settings.method == "unified":
-            self._model = UnifiedModel(folder, settings.proposals == "all", make_voter)
-            self._model.compile(trial)
-        elif settings.method == "paper":
-            self._model = PaperModel.load(folder, make_voter)
-            self._model.propose(trial, thorough=True)
+            self._networks = UnifiedModel(folder, settings.proposals == "all", partial(_voter_on, settings.device))
         else:
-            self._model = GHandModel.load(folder)
-            self._model.propose(trial, thorough=True)
-            if settings.device == "cuda":
-                from hand_tracker.pose.cuda.ghand import CudaGHand
-
-                self._gpu = CudaGHand(self._model)
-                self._gpu.estimate([trial])
-
-    @property
-    def batch_size(self) -> int:
+            self._forests = _forests_of(settings, folder)
+            self._forests.read([SidedRegion(trial, "right"), SidedRegion(trial, "left")])
+            self._networks = UnifiedModel(folder_with(judge.FILE_NAME, folder))
+        self._networks.compile(trial)
+        self.batch_size = _GPU_BATCH_FRAMES if (settings.method, settings.device) == ("ghand", "cuda") else 1
         """How many frames are worth giving to `update_all` at once."""
-        return _GPU_BATCH_FRAMES if self._gpu else 1
 
     def update(self, regions: list[Region], time: FrameTime) -> list[Proposals]:
         """Returns proposals in the regions' order. A region that is not worth reading gets none."""
@@ -55,15 +57,28 @@ class PoseEstimator:
 
     def update_all(self, frames: Sequence[tuple[list[Region], FrameTime]]) -> list[list[Proposals]]:
         """Does `update` for consecutive frames."""
-        model = self._model
-        if isinstance(model, UnifiedModel):
-            return [model.propose(regions, time) for regions, time in frames]
-        if self._gpu and isinstance(model, GHandModel):
-            all_regions = [region for regions, _ in frames for region in regions]
-            estimates = dict(zip(all_regions, self._gpu.estimate(all_regions), strict=True))
-            read = {region: model.proposals(region, each) for region, each in estimates.items() if each is not None}
-            return [[read[region] for region in regions if region in read] for regions, _ in frames]
-        return [list(filter(None, map(model.propose, regions))) for regions, _ in frames]
+        judged = [self._networks.propose(regions, time) for regions, time in frames]
+        if self._forests is None:
+            return judged
+        hands = [SidedRegion(each.region, hand.side) for each in chain(*judged) for hand in each.hypotheses]
+        hypotheses = iter(self._forests.read(hands))
+
+        def with_forests_joints(proposals: Proposals) -> Proposals:
+            own = tuple(islice(hypotheses, len(proposals.hypotheses)))
+            return replace(proposals, method=self._method, hypotheses=own)
+
+        return [[with_forests_joints(each) for each in frame] for frame in judged]
+
+
+def _forests_of(settings: Settings, folder: Path) -> Forests:
+    if settings.method == "paper":
+        return PaperModel.load(folder, partial(_voter_on, settings.device))
+    model = GHandModel.load(folder)
+    if settings.device == "cpu":
+        return model
+    from hand_tracker.pose.cuda.ghand import CudaGHand
+
+    return CudaGHand(model)
 
 
 def _voter_on(device: str, forest: JointVoteForest) -> Voter:

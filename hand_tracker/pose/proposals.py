@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,13 @@ from hand_tracker.hand import Side
 from hand_tracker.segmentation.region import Region
 
 MODES_PER_JOINT = 5
+
+
+class SidedRegion(NamedTuple):
+    """A region that is to be read as a hand of this side."""
+
+    region: Region
+    side: Side
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,11 +2,11 @@
 
 import math
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 
 from hand_tracker._util.geometry import Vector
-from hand_tracker.models.archive import model_folder
 from hand_tracker.segmentation.crop import LEAST_AREA, Crop, crop_at, is_taken
 from hand_tracker.segmentation.detector import SLAB_PIXEL, SLAB_RATIO, Detector, densest_places, slab_votes
 from hand_tracker.segmentation.frame import DepthFrame
@@ -23,8 +23,7 @@ _VOTER_STRIDE = 3
 class ForestSearch:
     """The forest finds places that may hold a hand, and the verifier scores and centres each one."""
 
-    def __init__(self, settings: Settings) -> None:
-        folder = model_folder(settings.model)
+    def __init__(self, settings: Settings, folder: Path) -> None:
         self._detector = Detector.load(folder)
         self._verifier = Verifier(folder)
         self._settings = settings

@@ -54,12 +54,9 @@ def cuboid_around(points: Array, seconds: float) -> Volume:
 
 
 class NearestSearch:
-    """Takes whatever is at the end of a limb and has the size of a hand, unless a `verifier` says that it is none.
+    """Takes whatever is at the end of a limb and has the size of a hand. The verifier centres and scores it."""
 
-    It has no score of its own, so all that it finds counts as just likely.
-    """
-
-    def __init__(self, verifier: Verifier | None = None) -> None:
+    def __init__(self, verifier: Verifier) -> None:
         self._verifier = verifier
 
     def follow(self, frame: DepthFrame, last: Crop, expected: Vector, seconds: float) -> Crop | None:
@@ -74,8 +71,7 @@ class NearestSearch:
         center, root_spread = found
         if root_spread > _WIDEST_ROOT_M * _SLACK_WHEN_FOLLOWED:
             return None
-        crop = crop_at(frame, center, TUNING.likely_log_odds)
-        return crop if _is_hand_sized(crop, _SLACK_WHEN_FOLLOWED) and self._is_verified(frame, crop) else None
+        return self._crop_near(frame, center, _SLACK_WHEN_FOLLOWED, TUNING.kept_log_odds)
 
     def detect(self, frame: DepthFrame, followed: list[Crop], most: int) -> list[Crop]:
         """Returns up to `most` hand-sized limb ends besides those `followed`, nearest first."""
@@ -85,18 +81,17 @@ class NearestSearch:
         found: list[Crop] = []
         for center in _limb_ends(depth_mm, camera.intrinsics, seeds):
             if len(found) < most and all(math.dist(center, crop.center) > _SAME_LIMB_M for crop in followed + found):
-                crop = crop_at(frame, center, TUNING.likely_log_odds)
-                if _is_hand_sized(crop, 1.0) and self._is_verified(frame, crop):
+                crop = self._crop_near(frame, center, 1.0, TUNING.found_log_odds)
+                if crop:
                     found.append(crop)
         return found
 
-    def _is_verified(self, frame: DepthFrame, crop: Crop) -> bool:
-        if self._verifier is None:
-            return True
-        center, log_odds = self._verifier.look(frame, crop.center)
-        if log_odds <= self._verifier.veto_log_odds:
-            _, log_odds = self._verifier.look(frame, center)
-        return log_odds > self._verifier.veto_log_odds
+    def _crop_near(self, frame: DepthFrame, place: Vector, slack: float, least_log_odds: float) -> Crop | None:
+        center, log_odds = self._verifier.look(frame, place)
+        if log_odds < least_log_odds:
+            return None
+        crop = crop_at(frame, center, log_odds)
+        return crop if _is_hand_sized(crop, slack) else None
 
 
 def _is_hand_sized(crop: Crop, slack: float) -> bool:

@@ -11,7 +11,8 @@ from hand_tracker._util.clock import FrameTime
 from hand_tracker._util.geometry import apply
 from hand_tracker.camera import Camera
 from hand_tracker.frame import ColorView
-from hand_tracker.models.archive import model_folder
+from hand_tracker.models.archive import folder_with, model_folder
+from hand_tracker.segmentation import detector
 from hand_tracker.segmentation.crop import REGION_RADIUS, Crop, crop_at, is_taken
 from hand_tracker.segmentation.forest_search import ForestSearch
 from hand_tracker.segmentation.frame import DepthFrame
@@ -182,12 +183,13 @@ class Segmenter:
 
 
 def _search_for(settings: Settings) -> ForestSearch | NearestSearch:
+    folder = model_folder(settings.model)
     if settings.method == "unified":
-        return ForestSearch(settings)
-    if settings.method == "ghand":
-        # GHand takes a segmented hand for granted, and its forests would take the back of a chair for one.
-        return NearestSearch(Verifier(model_folder(settings.model)))
-    return NearestSearch()
+        return ForestSearch(settings, folder)
+    folder = folder_with(detector.FILE_NAME, folder)  # One that was trained for a paper's method has only its forests.
+    if settings.method == "ghand":  # Its paper takes the hand as found.
+        return ForestSearch(settings, folder)
+    return NearestSearch(Verifier(folder))
 
 
 def _as_region(frame: DepthFrame, followed: _Followed) -> Region:

@@ -5,8 +5,6 @@ The detection forest takes any small blob for a hand. This is what keeps those f
 
 from pathlib import Path
 
-import numpy as np
-
 from hand_tracker._util.geometry import Vector
 from hand_tracker.models.runtime import StoredNetwork
 from hand_tracker.segmentation.frame import DepthFrame
@@ -19,7 +17,6 @@ OUTPUTS = 4
 UNIT = 0.03
 """Metres for each unit of that offset."""
 
-_DEFAULT_VETO_LOG_ODDS = -1.0  # For a file that states none.
 _LEAST_DEPTH_RATIO = 0.5  # An offset may at most halve the distance from the camera.
 
 
@@ -28,10 +25,6 @@ class Verifier:
 
     def __init__(self, folder: Path) -> None:
         self._network = StoredNetwork(folder / FILE_NAME, KIND, {"patch": SIDE}, OUTPUTS)
-        self.veto_log_odds = _DEFAULT_VETO_LOG_ODDS
-        """Where no judge comes after it, a place must score above this. It depends on what the network learned from."""
-        if "veto_log_odds" in self._network.archive.arrays:
-            self.veto_log_odds = float(self._network.archive.array("veto_log_odds", np.float64, (1,))[0])
 
     def look(self, frame: DepthFrame, place: Vector) -> tuple[Vector, float]:
         """Returns the middle of the hand at `place`, in metres, and the log odds that there is one."""

@@ -57,7 +57,7 @@ def _is_within_gate(track: Track, match: Match, owner: Track | None, min_confide
         return False
     if seconds > TUNING.side_gate_s + _ROUNDING_S and _other_side_probability(track, match.proposals) > 0.5:
         return False
-    is_hand = match.belief.new_hand_probability(match.proposals.method) >= min_confidence
+    is_hand = match.belief.new_hand_probability() >= min_confidence
     return is_hand and bool(match.proposals.hypotheses)
 
 

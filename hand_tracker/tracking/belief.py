@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hand_tracker.hand import Side
 from hand_tracker.pose.proposals import Proposals, probability
-from hand_tracker.tracking.tuning import CAUTION, TUNING
+from hand_tracker.tracking.tuning import TUNING
 
 
 class HandBelief(NamedTuple):
@@ -23,10 +23,9 @@ class HandBelief(NamedTuple):
         log_odds = self.log_odds + TUNING.hand_gain * (proposals.hand_log_odds - self.log_odds)
         return HandBelief(log_odds, self.looks + 1)
 
-    def new_hand_probability(self, method: str) -> float:
+    def new_hand_probability(self) -> float:
         """Returns how likely a region that has no hand yet is to be one, which is less so after few looks."""
-        caution = CAUTION[method]
-        return probability(self.log_odds - caution.rarity_log_odds - caution.luck_log_odds / self.looks)
+        return probability(self.log_odds - TUNING.rarity_log_odds - TUNING.luck_log_odds / self.looks)
 
 
 class SideBelief(NamedTuple):

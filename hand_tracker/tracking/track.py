@@ -20,7 +20,7 @@ from hand_tracker.tracking.fit.solver import FittedSolver
 from hand_tracker.tracking.mrf.solver import ModeChooser
 from hand_tracker.tracking.single_frame import SingleFrameSolver
 from hand_tracker.tracking.skeleton import Solver
-from hand_tracker.tracking.tuning import CAUTION, TUNING
+from hand_tracker.tracking.tuning import TUNING
 from hand_tracker.tracking.velocity import updated_twist
 from hand_tracker.tracking.visibility import visible_joints
 
@@ -86,10 +86,10 @@ class Track:
             return False
         if self._is_own_region(proposals):
             return self.confidence >= self.needed_confidence(proposals, min_confidence)
-        is_waiting = not self._side.is_clear and now - self._first_joints_at < CAUTION[proposals.method].side_wait_s
+        is_waiting = not self._side.is_clear and now - self._first_joints_at < TUNING.side_wait_s
         if is_waiting and self.status == Status.TENTATIVE:
             return False
-        return self.belief.new_hand_probability(proposals.method) >= min_confidence
+        return self.belief.new_hand_probability() >= min_confidence
 
     def observe(self, proposals: Proposals, belief: HandBelief, now: float) -> None:
         """Takes in the proposals that were assigned to it, and the belief that they lead to."""

@@ -9,6 +9,11 @@ class TrackingTuning:
 
     hand_gain: float = 0.35
     """The weight of the newest look in the running mean of a track's log odds of being a hand."""
+    rarity_log_odds: float = 1.5
+    """A new hand must show this much more than `min_confidence` asks. Hands are rarer before a camera than among the
+    places that the verdict is calibrated on, and a false one is worse than a missed one."""
+    luck_log_odds: float = 1.5
+    """It must also show this, divided by the number of looks so far."""
     keep_share: float = 0.5
     """Of `min_confidence`. A confirmed hand stays until it falls below this, so that it does not flicker."""
     side_memory_s: float = 1.0
@@ -16,7 +21,9 @@ class TrackingTuning:
     side_hysteresis: float = 0.25
     """That mean runs from -1 to 1, and must be this far on the other side of 0 to change the side."""
     clear_side_share: float = 0.9
-    """A new hand whose mean is nearer to 0 than this waits for `Caution.side_wait_s`."""
+    """A new hand whose mean is nearer to 0 than this waits."""
+    side_wait_s: float = 0.15
+    """The longest that it waits, from its first joints."""
 
     gate_m: float = 0.07
     """A hand may be this far from its last place, plus `gate_m_per_s` for the time since, up to `widest_gate_m`."""
@@ -43,23 +50,4 @@ class TrackingTuning:
     """The time constant of the palm's velocity."""
 
 
-@dataclass(frozen=True)
-class Caution:
-    """What a region must show, beyond `min_confidence`, before it is taken up as a hand."""
-
-    rarity_log_odds: float = 0.0
-    """Hands are rarer before a camera than among the places that the judge is calibrated on, and a false one is worse
-    than a missed one. At `unified`'s value, about 4 in 1,000 generated scenes of lookalikes give one."""
-    luck_log_odds: float = 0.0
-    """Divided by the number of looks so far."""
-    side_wait_s: float = 0.0
-    """From its first joints, while its side is not clear."""
-
-
 TUNING = TrackingTuning()
-CAUTION = {
-    "unified": Caution(rarity_log_odds=1.5, luck_log_odds=1.5, side_wait_s=0.15),
-    "paper": Caution(),
-    "ghand": Caution(),
-}
-"""For each method. The papers' forests give log odds that are not calibrated, and come with their own thresholds."""

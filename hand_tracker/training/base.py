@@ -79,7 +79,7 @@ def train_coarse_base(folder: Path, data: TrainingSet) -> None:
 def train_fine_base(folder: Path, data: TrainingSet) -> None:
     """Trains the fine forest on aligned patches, and writes it into `folder`.
 
-    It learns the whole palm frame, and the side.
+    It learns the whole palm frame, for each side.
     """
     rng = np.random.default_rng(data.seed)
     # Features that probe the background reveal the patch's depth origin, and the true origin reveals which face of the
@@ -152,11 +152,7 @@ def _train(patches: PatchSet, poses: Array, classes: Array, is_left: Array, rng:
 
     leaf_count = grown.trees.leaf_count
     side_count = 2 if is_left.any() else 1
-    forest = BaseForest(
-        grown.trees,
-        votes=np.zeros((leaf_count, side_count, VOTE_SIZE), np.int8),
-        hand_shares=np.zeros(leaf_count, np.uint8),
-    )
+    forest = BaseForest(grown.trees, votes=np.zeros((leaf_count, side_count, VOTE_SIZE), np.int8))
     in_threads(partial(_fill_leaves, forest, patches, poses, is_left, grown.pixels, grown.leaf_spans), leaf_count)
     return forest
 
@@ -172,7 +168,7 @@ def _fill_leaves(
     start: int,
     stop: int,
 ) -> None:
-    """Writes the votes and hand shares of the leaves from `start` to `stop` into `forest`.
+    """Writes the votes of the leaves from `start` to `stop` into `forest`.
 
     A leaf's vote for a side is the densest of its pixels' votes. `spans` (leaves, 2) says which `pixels` reached it.
     """
@@ -180,7 +176,6 @@ def _fill_leaves(
         members = pixels[spans[leaf, 0] : spans[leaf, 1]]
         points = points_of(patches, members)
         votes = np.ones((VOTE_SIZE, len(members)), np.float32)
-        hand_count = 0
         for side in range(forest.votes.shape[1]):  # Right, then left.
             count = 0
             for i in range(len(members)):
@@ -191,12 +186,10 @@ def _fill_leaves(
                     for k in range(_POSITION_SIZE, _POSE_SIZE):
                         votes[k, count] = poses[patch, k]
                     count += 1
-            hand_count += count
             mode = densest_pose(votes, count, BANDWIDTHS)
             weight = round(127 * mode[DENSITY] / len(members))
             if weight >= _LEAST_WEIGHT:
                 _store_vote(mode, weight, forest.votes[leaf, side])
-        forest.hand_shares[leaf] = round(255 * hand_count / max(len(members), 1))
 
 
 @helper

@@ -1,18 +1,14 @@
 """Trains every shipped model, in an order that holds one rendered set in memory at a time."""
 
-import shutil
 from collections.abc import Callable, Collection
+from functools import partial
 from pathlib import Path
 
 from hand_tracker.errors import HandTrackerError
-from hand_tracker.models.archive import SHIPPED
-from hand_tracker.segmentation import verifier
 from hand_tracker.training.angles import train_angles
 from hand_tracker.training.base import train_coarse_base, train_fine_base
 from hand_tracker.training.detector import train_detector
-from hand_tracker.training.ghand import train_ghand
-from hand_tracker.training.joint_votes import train_aligned_votes
-from hand_tracker.training.paper import train_paper
+from hand_tracker.training.joint_votes import train_aligned_votes, train_paper
 from hand_tracker.training.sets import ALIGNED, PRINCIPAL_AXIS, UPRIGHT, render_set
 from hand_tracker.training.weighing import learn_verdict_weights
 
@@ -20,31 +16,31 @@ Step = Callable[[Path, float, int], None]
 """Writes some models into a folder, given the scale and the seed."""
 
 
-def steps_for(methods: Collection[str]) -> dict[str, Step]:
-    """Returns the named steps that train what `methods` need, in order."""
+def steps_for(methods: Collection[str], start: Path | None = None) -> dict[str, Step]:
+    """Returns the named steps that train what `methods` need, in order. The networks go on from those in `start`."""
     steps: dict[str, Step] = {}
     if "unified" in methods:
         try:
-            from hand_tracker.training.networks import train_networks
+            from hand_tracker.training.networks import check_start, train_networks
         except ModuleNotFoundError as error:
             raise HandTrackerError(
                 f"training the unified method needs {error.name}: install this package's train extra, "
                 "or choose --method paper or --method ghand"
             ) from error
-        steps |= {"detector": train_detector, "networks": train_networks, "verdict": learn_verdict_weights}
-    elif "ghand" in methods:  # Its forests need no PyTorch, so it takes the shipped verifier.
-        steps["verifier"] = _copy_verifier
+        if start:
+            check_start(start)
+        steps["detector"] = train_detector
+        steps[f"networks from {start.resolve()}" if start else "networks"] = partial(train_networks, start=start)
+        steps["verdict"] = learn_verdict_weights
+    elif start:
+        raise HandTrackerError("--start-from is for the networks, which only --method unified trains: leave one out")
     if "paper" in methods:
         steps["paper"] = _train_paper
     if "ghand" in methods or "unified" in methods:
         steps["aligned forests"] = _train_aligned_forests
     if "ghand" in methods:
-        steps |= {"coarse base": _train_coarse_base, "ghand": train_ghand}
+        steps["coarse base"] = _train_coarse_base
     return steps
-
-
-def _copy_verifier(folder: Path, _scale: float, _seed: int) -> None:
-    shutil.copy(SHIPPED / verifier.FILE_NAME, folder)
 
 
 def _train_paper(folder: Path, scale: float, seed: int) -> None:

@@ -34,15 +34,14 @@ def export(lesson: Lesson, trained: nn.Module, held_out: Table) -> dict[str, Arr
     file = io.BytesIO()
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # They are about PyTorch's choice of exporter, and loops over layers.
-        example = tuple(_inputs(held_out[name][:1]) for name in lesson.inputs)
+        example = tuple(as_inputs(held_out[name][:1]) for name in lesson.inputs)
         torch.onnx.export(network, example, file, input_names=list(lesson.inputs), opset_version=13, dynamo=False)
     model = onnx.load_from_string(file.getvalue())
     for weight in model.graph.initializer:  # The precision of float16 halves the compressed file.
         values = onnx.numpy_helper.to_array(weight)
         rounded = values.astype(np.float16).astype(values.dtype)
         weight.CopyFrom(onnx.numpy_helper.from_array(rounded, weight.name))
-    constants = {name: np.array([value]) for name, value in lesson.constants.items()}
-    return constants | {"onnx": np.frombuffer(_quantized(model, lesson, held_out), np.uint8)}
+    return {"onnx": np.frombuffer(_quantized(model, lesson, held_out), np.uint8)}
 
 
 def outputs_of(lesson: Lesson, network: nn.Module, examples: Table) -> Array:
@@ -51,12 +50,13 @@ def outputs_of(lesson: Lesson, network: nn.Module, examples: Table) -> Array:
     pieces = []
     with torch.no_grad():
         for start in range(0, len(examples["is_hand"]), _ROWS_AT_ONCE):
-            images = (_inputs(examples[name][start : start + _ROWS_AT_ONCE]).to(device) for name in lesson.inputs)
+            images = (as_inputs(examples[name][start : start + _ROWS_AT_ONCE]).to(device) for name in lesson.inputs)
             pieces.append(network(*images).cpu().numpy())
     return np.concatenate(pieces)
 
 
-def _inputs(images: Array) -> torch.Tensor:
+def as_inputs(images: Array) -> torch.Tensor:
+    """Returns a network's input (n, 2, side, side) for uint8 images (n, side, side)."""
     return torch.from_numpy(np.concatenate([channels(image) for image in images]))
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from hand_tracker.models.archive import save_archive
+from hand_tracker.pose.paper import model
 from hand_tracker.pose.paper.joint_votes import ALIGNED_FILE_NAME, KIND, JointVoteForest
 from hand_tracker.training.feature_pool import feature_pool
 from hand_tracker.training.grower import Growth, grow
@@ -42,6 +43,12 @@ def train_joint_votes(data: TrainingSet) -> tuple[JointVoteForest, dict[str, Any
     error_mm = round(1000 * float(joint_errors(forest, data.held_out).mean()), 1)
     provenance = data.provenance | _GROWTH._asdict() | {"votes": clustering._asdict(), "held_out_error_mm": error_mm}
     return forest, provenance
+
+
+def train_paper(folder: Path, data: TrainingSet) -> None:
+    """Trains the forest of `method: paper` on upright patches, and writes it into `folder`."""
+    forest, provenance = train_joint_votes(data)
+    save_archive(folder / model.FILE_NAME, KIND, forest.arrays(), provenance)
 
 
 def train_aligned_votes(folder: Path, data: TrainingSet) -> None:

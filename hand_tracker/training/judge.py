@@ -55,7 +55,7 @@ LESSON = Lesson(
     _Judge,
     _loss,
     batch=384,
-    steps_per_render=26,
+    steps_per_render=16,
     memory_share=0.52,
     calibrated={"is_hand": HAND, "is_right": RIGHT},
 )

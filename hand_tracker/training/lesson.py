@@ -41,8 +41,6 @@ class Lesson(NamedTuple):
     """Of the memory for examples."""
     calibrated: Mapping[str, int]
     """The outputs that are made true log odds after training, each under the column that it predicts."""
-    constants: Mapping[str, float] = {}
-    """They are stored with the network."""
 
 
 def log_loss(logits: torch.Tensor, truth: torch.Tensor) -> torch.Tensor:

@@ -72,7 +72,7 @@ LESSON = Lesson(
     _layers,
     _loss,
     batch=384,
-    steps_per_render=32,
+    steps_per_render=17,
     memory_share=0.32,
     calibrated={},
 )

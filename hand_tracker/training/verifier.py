@@ -41,8 +41,7 @@ LESSON = Lesson(
     _layers,
     _loss,
     batch=384,
-    steps_per_render=12,
+    steps_per_render=20,
     memory_share=0.16,
     calibrated={"is_hand": _LOG_ODDS},
-    constants={"veto_log_odds": 1.5},
 )

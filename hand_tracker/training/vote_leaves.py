@@ -33,15 +33,14 @@ def learn_votes(grown: Grown, patches: PatchSet, clustering: Clustering, seed: i
     """Clusters each leaf's offsets to the joints into votes. `tuning` then finds each joint's parameters."""
     leaf_count = len(grown.leaf_spans)
     votes = np.zeros((leaf_count, JOINT_COUNT * _VOTES_PER_JOINT, STORED_SIZE), np.int8)
-    hand_shares = np.zeros(leaf_count, np.uint8)
-    fill = partial(_fill_leaves, patches, grown.pixels, grown.leaf_spans, clustering, seed, votes, hand_shares)
+    fill = partial(_fill_leaves, patches, grown.pixels, grown.leaf_spans, clustering, seed, votes)
     in_threads(fill, leaf_count)
 
     has_weight = votes[..., STORED_WEIGHT] > 0
     starts = np.r_[0, np.cumsum(has_weight.sum(axis=1))].astype(np.int32)
     bandwidths = np.full(JOINT_COUNT, _UNTUNED_BANDWIDTH_M)
     thresholds = np.full(JOINT_COUNT, clustering.longest)
-    return JointVoteForest(grown.trees, hand_shares, starts, votes[has_weight], bandwidths, thresholds)
+    return JointVoteForest(grown.trees, starts, votes[has_weight], bandwidths, thresholds)
 
 
 def prune_votes(forest: JointVoteForest, most: int) -> JointVoteForest:
@@ -80,11 +79,10 @@ def _fill_leaves(
     clustering: Clustering,
     seed: int,
     votes: Array,
-    hand_shares: Array,
     start: int,
     stop: int,
 ) -> None:
-    """Fills `votes` (leaves, 42, 5) and `hand_shares` (leaves,) for the leaves from `start` to `stop`.
+    """Fills `votes` (leaves, 42, 5) for the leaves from `start` to `stop`.
 
     `spans` (leaves, 2) says which `pixels` reached each leaf.
     """
@@ -97,7 +95,6 @@ def _fill_leaves(
         sample_size = max(len(sample), 1)
         points = points_of(patches, sample)
         joints = patches.joints[sample["patch"]]
-        hand_shares[leaf] = round(255 * patches.is_hand[sample["patch"]].sum() / sample_size)
         for joint in range(JOINT_COUNT):
             count = _gather_offsets(points, joints, joint, clustering.longest, offsets)
             find_modes(offsets, count, clustering.bandwidth, modes, densities)

@@ -49,7 +49,7 @@ def _fitted(rows: Labelled, plain: Array) -> Array:
 
 def _labelled_cues(folder: Path, count: int, seed: np.random.SeedSequence) -> tuple[Labelled, Labelled]:
     """Returns the cues for a hand, and those for a right one, each with the true answer."""
-    search = ForestSearch(Settings(model=str(folder), max_distance=_FARTHEST_M))
+    search = ForestSearch(Settings(max_distance=_FARTHEST_M), folder)
     examiner = Examiner(folder)
     hands: Labelled = []
     sides: Labelled = []

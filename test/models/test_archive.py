@@ -47,9 +47,9 @@ def test_shipped_models_say_how_they_were_made_and_fit_their_budget():
         ("paper", "votes", lambda a: a | 64, "a vote is for no joint"),
         ("paper", "vote_counts", lambda a: a + 1, "votes is int8"),
         ("paper", "bandwidths", lambda a: a * 0, "a bandwidth is out of range"),
-        ("paper", "cue_weights", lambda a: a * np.nan, "cue_weights is not finite"),
-        ("paper", "cue_weights", lambda a: a.astype(object), "not a readable model"),
-        ("paper", "hand_shares", lambda a: None, "it lacks hand_shares"),
+        ("paper", "thresholds", lambda a: a * np.nan, "thresholds is not finite"),
+        ("paper", "thresholds", lambda a: a.astype(object), "not a readable model"),
+        ("paper", "thresholds", lambda a: None, "it lacks thresholds"),
         ("paper", "header", lambda a: a.item().replace('"version": 1', '"version": 2'), "upgrade hand_tracker"),
         ("detector", "votes", lambda a: a[:, 1:], "votes is int8"),
         ("fine_base", "votes", lambda a: a[:, :1], "votes is int8"),
@@ -75,6 +75,6 @@ def test_damaged_bytes_are_refused(folder, damage):
 def test_a_missing_or_misplaced_model_is_refused(folder):
     with pytest.raises(HandTrackerError, match="cannot read the model"):
         load(folder / "elsewhere", "paper")
-    shutil.copy(folder / "ghand.npz", folder / "paper.npz")
-    with pytest.raises(HandTrackerError, match="holds a 'ghand cues' model"):
+    shutil.copy(folder / "angles.npz", folder / "paper.npz")
+    with pytest.raises(HandTrackerError, match="holds a 'joint angles' model"):
         load(folder, "paper")

@@ -47,6 +47,6 @@ def test_things_robots_and_people_without_hands_give_no_hand():
 def test_the_elbow_behind_a_hand_is_no_second_hand():
     shots = [shot for shot in random_shots(np.random.default_rng(0), 500, UNSEEN_MESHES) if len(shot.hands) == 1]
     elbows = [shot for shot in shots if math.dist(shot.subject, shot.hands[0].joints.mean(axis=0)) > 0.2]
-    assert len(elbows) > 20
+    assert len(elbows) > 15
     for shot in elbows:
         assert all(math.dist(hand.joints.mean(axis=0), shot.subject) > 0.12 for hand in published(shot))

@@ -76,6 +76,11 @@ def test_a_doubtful_hand_is_judged_ten_times_and_then_often(reader, doubt):
     assert judged(reader.run(20, **doubt)) == [*range(10), 12, 15, 18]
 
 
+def test_looks_go_on_until_a_doubt_is_outweighed(reader):
+    reader.run(2, hand=-6.0)
+    assert judged(reader.run(15, hand=3.5)) == [0, 1, 2, 3, 4]
+
+
 def test_a_hand_that_the_network_no_longer_sees_is_judged_at_once(reader):
     reader.run(15)
     (proposals,) = reader.run(1, logit=-2.0, hand=-6.0)

@@ -5,6 +5,7 @@ import pytest
 
 from hand_tracker._util.clock import FrameTime
 from hand_tracker.camera import Camera
+from hand_tracker.models.archive import SHIPPED
 from hand_tracker.segmentation import segmenter
 from hand_tracker.segmentation.crop import crop_at, is_taken
 from hand_tracker.segmentation.forest_search import ForestSearch
@@ -22,7 +23,7 @@ class Scene:
 
     def __init__(self, monkeypatch, max_hands):
         self.things, self.searches, self._frame = {}, 0, 0
-        monkeypatch.setattr(segmenter, "ForestSearch", lambda _: self)
+        monkeypatch.setattr(segmenter, "ForestSearch", lambda *_: self)
         self._segmenter = segmenter.Segmenter(Settings(max_hands=max_hands))
 
     def follow(self, frame, last, expected, seconds):
@@ -100,7 +101,7 @@ def test_a_fast_region_is_followed_without_a_search(scene):
 def test_a_region_is_followed_at_a_score_too_low_to_find_it(monkeypatch):
     monkeypatch.setattr(Verifier, "look", lambda _self, _frame, place: (place, -2.0))
     (truth,) = generate_sequence(1)
-    frame, search = DepthFrame(truth.depth_mm, KINECT), ForestSearch(Settings())
+    frame, search = DepthFrame(truth.depth_mm, KINECT), ForestSearch(Settings(), SHIPPED)
     crop = crop_at(frame, tuple(truth.joints.mean(axis=0).tolist()))
     assert not search.detect(frame, [], 3)
     assert search.follow(frame, crop, crop.center, 0.03)
@@ -110,4 +111,4 @@ def test_a_place_that_the_detector_found_off_centre_is_judged_at_its_centre(monk
     (truth,) = generate_sequence(1)
     middle = tuple((truth.joints.mean(axis=0) + np.array([0.05, 0, 0])).tolist())
     monkeypatch.setattr(Verifier, "look", lambda _self, _frame, place: (middle, 3.0 if place == middle else -2.0))
-    assert ForestSearch(Settings()).detect(DepthFrame(truth.depth_mm, KINECT), [], 3)
+    assert ForestSearch(Settings(), SHIPPED).detect(DepthFrame(truth.depth_mm, KINECT), [], 3)

@@ -6,6 +6,7 @@ from hand_tracker.segmentation.detector import REACH, SLAB_STEP, slab_image
 from hand_tracker.segmentation.frame import DepthFrame
 from hand_tracker.segmentation.glimpse import CLOSE, WIDE, glimpse
 from hand_tracker.segmentation.segmenter import Segmenter
+from hand_tracker.segmentation.verifier import Verifier
 from hand_tracker.settings import Settings
 from hand_tracker.synthesis.raster import rasterize
 from hand_tracker.synthesis.sequence import KINECT
@@ -13,6 +14,12 @@ from hand_tracker.synthesis.solids import ellipsoid, limb
 
 PAPER = Settings(method="paper", max_hands=1)
 START = FrameTime(0, 0.0)
+
+
+@pytest.fixture(autouse=True)
+def credulous_verifier(monkeypatch):
+    """The arms here have no hands."""
+    monkeypatch.setattr(Verifier, "look", lambda _self, _frame, place: (place, 2.0))
 
 
 def arm(x, z):

@@ -70,3 +70,10 @@ def test_shots_without_a_hand_show_something_and_follow_the_seed():
     assert not any(shot.hands for shot in first)
     assert np.mean([np.count_nonzero(shot.depth_mm) > 200 for shot in first]) > 0.9
     assert all(np.array_equal(a.depth_mm, b.depth_mm) for a, b in zip(first, again, strict=True))
+
+
+def test_some_hands_lie_side_by_side_and_none_passes_through_another():
+    shots = random_shots(np.random.default_rng(2), 150, UNSEEN_MESHES, with_hand=True)
+    pairs = [[hand.joints for hand in shot.hands] for shot in shots if len(shot.hands) == 2]
+    assert min(np.linalg.norm(first[:, None] - second, axis=2).min() for first, second in pairs) > 0.011
+    assert sum(np.linalg.norm(first - second, axis=1).mean() < 0.12 for first, second in pairs) >= 3

@@ -14,12 +14,12 @@ from hand_tracker.segmentation.region import Region
 from hand_tracker.settings import Settings
 from hand_tracker.tracking.track import Track
 from hand_tracker.tracking.tracker import SkeletonTracker
-from hand_tracker.tracking.tuning import CAUTION
+from hand_tracker.tracking.tuning import TUNING
 
 CAMERA = Camera(2, 2, 1.0, 1.0, 0.0, 0.0)
 
 
-def seen(region_id=1, x=0.0, hand=3.0, right=5.0, turn=0.0, has_joints=True):
+def seen(region_id=1, x=0.0, hand=6.0, right=5.0, turn=0.0, has_joints=True):
     """An open hand, read as the side that `right` favours. `hand` and `right` are log odds."""
     center = np.array([x, 0.0, 0.7])
     joints = apply(rigid(euler_zyx(turn, 0.0, 0.0), center), AVERAGE_SHAPE).astype(np.float32)
@@ -43,17 +43,17 @@ def places(hands):
     return [(hand.id, round(hand.joints[0, 0] - AVERAGE_SHAPE[0, 0], 2)) for hand in hands]
 
 
-def test_a_hand_is_taken_up_above_min_confidence_and_let_go_well_below():
-    frames = [[seen(hand=log_odds)] for log_odds in [-0.4, 2, *[-0.8] * 9, *[-1.5] * 3]]
-    assert ids(frames) == [[], *[[1]] * 11, [], []]
+def test_a_hand_is_taken_up_well_above_min_confidence_and_let_go_well_below():
+    frames = [[seen(hand=log_odds)] for log_odds in [2.8, 2, *[-0.8] * 12, *[-1.5] * 3]]
+    assert ids(frames) == [[], *[[1]] * 14, [], []]
 
 
 def test_clutter_with_one_lucky_look_is_no_hand():
-    assert not any(ids([[seen(hand=log_odds)] for log_odds in (-3, -2, 1.5, -2, -2)]))
+    assert not any(ids([[seen(hand=log_odds)] for log_odds in (-3, -2, 5, -2, -2)]))
 
 
 def test_nor_does_it_get_a_clean_record_with_a_new_region():
-    assert not any(ids([[seen(1, hand=-3)], [seen(2, hand=-2)], [], [seen(3, hand=1.5)]]))
+    assert not any(ids([[seen(1, hand=-3)], [seen(2, hand=-2)], [], [seen(3, hand=5)]]))
 
 
 def test_a_hand_that_was_half_hidden_for_long_is_taken_up_by_its_third_good_look():
@@ -61,7 +61,7 @@ def test_a_hand_that_was_half_hidden_for_long_is_taken_up_by_its_third_good_look
 
 
 def test_one_bad_look_costs_a_doubtful_hand_that_frame_alone():
-    frames = [[seen(hand=0.2)], [seen(hand=-1.5, has_joints=False)], [seen(hand=-0.5)]]
+    frames = [[seen(hand=3.2)], [seen(hand=-4, has_joints=False)], [seen(hand=-0.5)]]
     assert ids(frames) == [[1], [], [1]]
 
 
@@ -94,7 +94,7 @@ def test_a_hand_does_not_leap_even_within_its_own_region():
 
 
 def test_a_hand_that_emerges_slowly_gets_its_id_back():
-    emerging = [[seen(2, hand=log_odds)] for log_odds in (-2, -1, 1, 2)]
+    emerging = [[seen(2, hand=log_odds)] for log_odds in (-2, -1, 3, 6)]
     assert ids([[seen(1)], [], *emerging])[-2:] == [[], [1]]
 
 
@@ -193,10 +193,9 @@ def test_a_joint_that_the_depth_does_not_show_has_a_quarter_less_confidence():
 
 
 def first_published(*looks):
-    """The number of the first frame in which the default method may publish a hand, or None."""
-    frames = [replace(look, method="unified") for look in looks]
-    track = Track(frames[0], 0.0, {})
-    for number, proposals in enumerate(frames):
+    """The number of the first frame in which a hand may be published, or None."""
+    track = Track(looks[0], 0.0, {})
+    for number, proposals in enumerate(looks):
         track.observe(proposals, track.belief.updated(proposals), number / 30)
         if track.may_publish(proposals, 0.5, number / 30):
             return number
@@ -204,7 +203,7 @@ def first_published(*looks):
 
 
 def test_the_weaker_the_evidence_the_more_looks_a_new_hand_needs():
-    rarity, luck = CAUTION["unified"].rarity_log_odds, CAUTION["unified"].luck_log_odds
+    rarity, luck = TUNING.rarity_log_odds, TUNING.luck_log_odds
     looks = [seen(hand=rarity + share * luck) for share in (1.1, 0.6, 0.15, -0.01)]
     sure, fair, weak, too_weak = (first_published(*[look] * 300) for look in looks)
     assert 0 == sure < fair < weak < 10
@@ -212,7 +211,7 @@ def test_the_weaker_the_evidence_the_more_looks_a_new_hand_needs():
 
 
 def test_a_verdict_that_is_only_repeated_is_no_more_evidence():
-    look = seen(hand=CAUTION["unified"].rarity_log_odds + CAUTION["unified"].luck_log_odds / 3)
+    look = seen(hand=TUNING.rarity_log_odds + TUNING.luck_log_odds / 3)
     assert first_published(look, *[replace(look, is_judged=False)] * 30) is None
 
 

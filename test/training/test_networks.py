@@ -5,14 +5,17 @@ import pytest
 
 torch = pytest.importorskip("torch", reason="training the networks needs the train extra (PyTorch)")
 
-from hand_tracker.models.archive import SHIPPED, save_archive  # noqa: E402
+from hand_tracker import HandTrackerError  # noqa: E402
+from hand_tracker.models.archive import SHIPPED, load_archive, save_archive  # noqa: E402
 from hand_tracker.models.runtime import StoredNetwork, channels  # noqa: E402
 from hand_tracker.training import networks  # noqa: E402
 from hand_tracker.training.augment import Warp, any_symmetry, random_warp  # noqa: E402
+from hand_tracker.training.everything import steps_for  # noqa: E402
 from hand_tracker.training.examples import render_examples  # noqa: E402
 from hand_tracker.training.export import export, outputs_of  # noqa: E402
 from hand_tracker.training.learner import Learner  # noqa: E402
 from hand_tracker.training.replay import Replay  # noqa: E402
+from hand_tracker.training.warm_start import restore_weights  # noqa: E402
 
 SMALL_LESSONS = {name: lesson._replace(batch=8, steps_per_render=2) for name, lesson in networks.LESSONS.items()}
 
@@ -129,3 +132,35 @@ def test_training_writes_networks_that_the_tracker_loads(tmp_path, monkeypatch):
     assert {path.stem for path in tmp_path.glob("*.npz")} == {"detector", "verifier", "judge", "network"}
     UnifiedModel(tmp_path)
     Verifier(tmp_path)
+
+
+@pytest.mark.parametrize("name", SMALL_LESSONS)
+def test_a_stored_network_comes_back_as_it_was(name, tables):
+    lesson = SMALL_LESSONS[name]
+    table = tables[name]
+    network = lesson.build()
+    restore_weights(network, lesson, load_archive(SHIPPED / lesson.file_name, lesson.kind), table)
+    found = outputs_of(lesson, network.eval(), table)
+    stored = StoredNetwork(SHIPPED / lesson.file_name, lesson.kind, lesson.inputs, found.shape[1])
+    expected = np.array([stored(*(table[column][row] for column in lesson.inputs)) for row in range(len(found))])
+    assert abs(found - expected).mean() < 0.05 * expected.std()
+
+
+def test_training_goes_on_from_other_networks_and_says_so(tables, tmp_path, monkeypatch):
+    lesson = SMALL_LESSONS["network"]._replace(batch=64)
+    monkeypatch.setattr(networks, "LESSONS", {"network": lesson})
+    monkeypatch.setattr(networks, "_rendered", lambda *_: iter([tables]))
+    networks.train_networks(tmp_path, 0.00001, 0, SHIPPED)
+    before, after = (
+        StoredNetwork(folder / lesson.file_name, lesson.kind, lesson.inputs, 86) for folder in (SHIPPED, tmp_path)
+    )
+    outputs = np.array([(before(image), after(image)) for image in tables["network"]["patch"]])
+    assert 0.95 < np.corrcoef(outputs[:, 0].ravel(), outputs[:, 1].ravel())[0, 1] < 1
+    assert after.archive.provenance["started_from"] == before.archive.provenance
+
+
+def test_what_training_cannot_start_from_is_refused_at_once(tmp_path):
+    with pytest.raises(HandTrackerError, match=r"has no verifier\.npz"):
+        steps_for(["unified"], tmp_path)
+    with pytest.raises(HandTrackerError, match="only --method unified"):
+        steps_for(["paper"], SHIPPED)

@@ -62,19 +62,17 @@ def describe_remaps(image: Array, remapped: Array, descriptors: Array) -> None:
 @cuda.jit(device=True)
 def best_hand(
     forest: Leaves, sharpness: float, image: Array, remapped: Array, hands: Array, joints: Array, shared: Shared
-) -> float:
+) -> None:
     """Does what `AngleForest.best_hand` does, short of fitting the chain.
 
-    Fills `joints` (21, 3) in the patch's frame, and returns the candidates' mean mismatched blocks.
+    Fills `joints` (21, 3) in the patch's frame.
     `remapped` (4, 96, 96) and `hands` (candidates, 21, 3) are scratch space.
     """
     descriptors = cuda.shared.array((REMAP_COUNT, BLOCKS), np.uint8)
     spreads = cuda.shared.array((MOST_CANDIDATES, _DIGIT_COUNT), np.uint8)
     count = REMAP_COUNT * forest.trees.tree_count
-    # The scratch row holds the result, then each candidate's misses, then each candidate's weight.
-    scratch = shared.scratch
-    misses = scratch[1 : count + 1]
-    weights = scratch[count + 1 : 2 * count + 1]
+    misses = shared.scratch[:count]
+    weights = shared.scratch[count : 2 * count]
     describe_remaps(image, remapped, descriptors)
     for n in range(cuda.threadIdx.x, count, cuda.blockDim.x):
         remap = n // forest.trees.tree_count
@@ -86,9 +84,8 @@ def best_hand(
             spreads[n, digit] = forest.spreads[leaf, digit]
     cuda.syncthreads()
     if cuda.threadIdx.x == 0:
-        scratch[0] = weigh_matches(misses, sharpness, weights)
+        weigh_matches(misses, sharpness, weights)
     cuda.syncthreads()
     for joint in range(cuda.threadIdx.x, JOINT_COUNT, cuda.blockDim.x):
         joints[joint, 0], joints[joint, 1], joints[joint, 2] = median_joint(hands, spreads, weights, joint)
     cuda.syncthreads()
-    return float(scratch[0])

@@ -1,4 +1,4 @@
-"""The base forests on the device: their votes for the palm, and their log odds that a patch shows a hand."""
+"""The base forests on the device, which vote for the palm."""
 
 from numba import cuda
 
@@ -9,46 +9,34 @@ from hand_tracker.pose.cuda.patches import mirror, sample
 from hand_tracker.pose.cuda.pose_shift import find_densest
 from hand_tracker.pose.cuda.trees import upload_trees, walk
 from hand_tracker.pose.ghand.base import BANDWIDTHS, PIXELS, BaseForest, cast_vote
-from hand_tracker.pose.glance import log_odds_of
 from hand_tracker.pose.patch import align, pixel_point
 
 
 def upload_base(forest: BaseForest) -> BaseForest:
     """Copies a base forest into the device's memory."""
-    return BaseForest(upload_trees(forest.trees), cuda.to_device(forest.votes), cuda.to_device(forest.hand_shares))
+    return BaseForest(upload_trees(forest.trees), cuda.to_device(forest.votes))
 
 
 @cuda.jit(device=True)
-def hand_log_odds(forest: BaseForest, image: Array, most_pixels: int, shared: Shared) -> float:
-    """Returns the log odds that a patch shows a hand, as `glance.hand_log_odds` does."""
-    count = sample(image, most_pixels, shared)
-    walk(forest.trees, image, shared.pixels[:count], shared.leaves)
-    if cuda.threadIdx.x == 0:
-        shared.scratch[0] = log_odds_of(forest.hand_shares, shared.leaves[: count * forest.trees.tree_count])
-    cuda.syncthreads()
-    return float(shared.scratch[0])
-
-
-@cuda.jit(device=True)
-def find_base(forest: BaseForest, image: Array, mirrored: Array, distance: float, modes: Array, shared: Shared) -> None:
-    """Fills `modes` (sides, 8) as `densest_pose` does, in the patch's frame. `mirrored` (96, 96) is scratch space."""
+def find_base(
+    forest: BaseForest, side: int, image: Array, mirrored: Array, distance: float, mode: Array, shared: Shared
+) -> None:
+    """Fills `mode` (8,) as `densest_pose` does, in the patch's frame. `mirrored` (96, 96) is scratch space."""
     mirror(image, mirrored)
-    for side in range(forest.votes.shape[1]):
-        count = 0
-        for view, seen in enumerate((image, mirrored)):
-            is_mirrored = view == 1
-            pixel_count = sample(seen, PIXELS, shared)
-            voters = pixel_count * forest.trees.tree_count
-            if side == 0:  # The other side uses the same leaves.
-                walk(forest.trees, seen, shared.pixels[:pixel_count], shared.leaves[count:])
-            for n in range(cuda.threadIdx.x, voters, cuda.blockDim.x):
-                pixel = shared.pixels[n % pixel_count]
-                leaf = forest.votes[shared.leaves[count + n]]
-                point = pixel_point(seen, distance, pixel[0], pixel[1])
-                cast_vote(leaf, side, is_mirrored, point, voters, shared.votes[:, count + n])
-            cuda.syncthreads()
-            count += voters
-        find_densest(count, BANDWIDTHS, modes[side], shared)
+    count = 0
+    for view, seen in enumerate((image, mirrored)):
+        is_mirrored = view == 1
+        pixel_count = sample(seen, PIXELS, shared)
+        voters = pixel_count * forest.trees.tree_count
+        walk(forest.trees, seen, shared.pixels[:pixel_count], shared.leaves[count:])
+        for n in range(cuda.threadIdx.x, voters, cuda.blockDim.x):
+            pixel = shared.pixels[n % pixel_count]
+            leaf = forest.votes[shared.leaves[count + n]]
+            point = pixel_point(seen, distance, pixel[0], pixel[1])
+            cast_vote(leaf, side, is_mirrored, point, voters, shared.votes[:, count + n])
+        cuda.syncthreads()
+        count += voters
+    find_densest(count, BANDWIDTHS, mode, shared)
 
 
 @cuda.jit(device=True)

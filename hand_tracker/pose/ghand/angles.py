@@ -104,11 +104,10 @@ class AngleForest(NamedTuple):
         """Returns every leaf's pose as float32 joints (leaves, 21, 3)."""
         return _joints_of_all(self.poses)
 
-    def best_hand(self, patch: Patch, sharpness: float = SHARPNESS) -> tuple[Array, float]:
-        """Returns the chain's joints (21, 3) in the camera frame, and how many blocks its candidates mismatch."""
+    def best_hand(self, patch: Patch, sharpness: float = SHARPNESS) -> Array:
+        """Returns the chain's joints (21, 3) in the camera frame."""
         hands, spreads, misses = match_hands(self, patch.image)
-        joints, mean_misses = _blend(hands, spreads, misses, sharpness)
-        return patch.in_camera(nearest_chain(joints)), mean_misses
+        return patch.in_camera(nearest_chain(_blend(hands, spreads, misses, sharpness)))
 
 
 @kernel
@@ -167,18 +166,13 @@ def undo_remap(joints: Array, remap: Array, hand: Array) -> None:
 
 
 @helper
-def weigh_matches(misses: Array, sharpness: float, weights: Array) -> float:
-    """Fills the candidates' `weights` (n,) from their `misses` (n,), and returns the weighted mean of the misses."""
+def weigh_matches(misses: Array, sharpness: float, weights: Array) -> None:
+    """Fills the candidates' `weights` (n,) from their `misses` (n,)."""
     fewest = math.inf
     for n in range(len(misses)):
         fewest = min(fewest, misses[n])
-    total_weight = 0.0
-    weighted_misses = 0.0
     for n in range(len(misses)):
         weights[n] = math.exp(sharpness * (fewest - misses[n]))
-        total_weight += weights[n]
-        weighted_misses += weights[n] * misses[n]
-    return weighted_misses / total_weight
 
 
 @helper
@@ -213,14 +207,14 @@ def median_joint(hands: Array, spreads: Array, weights: Array, joint: int) -> Ve
 
 
 @kernel
-def _blend(hands: Array, spreads: Array, misses: Array, sharpness: float) -> tuple[Array, float]:
-    """Returns the median joints (21, 3) of the candidates from `match_hands`, and their mean mismatched blocks."""
+def _blend(hands: Array, spreads: Array, misses: Array, sharpness: float) -> Array:
+    """Returns the median joints (21, 3) of the candidates from `match_hands`."""
     joints = np.empty((JOINT_COUNT, 3))
     weights = np.empty(len(hands))
-    mean_misses = weigh_matches(misses, sharpness, weights)
+    weigh_matches(misses, sharpness, weights)
     for joint in range(JOINT_COUNT):
         joints[joint, 0], joints[joint, 1], joints[joint, 2] = median_joint(hands, spreads, weights, joint)
-    return joints, mean_misses
+    return joints
 
 
 @kernel

@@ -1,7 +1,7 @@
-"""GHand's base forest: pixels vote for the palm's position and orientation, and for the side.
+"""GHand's base forest: pixels vote for the palm's position and orientation.
 
 It comes in two: a coarse forest finds which way the hand points at any rotation, and a fine one, on the patch
-aligned to that, finds its twist and side.
+aligned to that, finds its twist.
 """
 
 import math
@@ -13,7 +13,7 @@ import numpy as np
 from hand_tracker._util.arrays import Array
 from hand_tracker._util.compiled import helper, kernel
 from hand_tracker._util.geometry import Vector, pose_matrix
-from hand_tracker.forest.pose_shift import DENSITY, VOTE_SIZE, WEIGHT, densest_pose
+from hand_tracker.forest.pose_shift import VOTE_SIZE, WEIGHT, densest_pose
 from hand_tracker.forest.trees import Trees, find_leaves
 from hand_tracker.hand import SIDES, Side
 from hand_tracker.models.archive import load_archive
@@ -28,21 +28,10 @@ BANDWIDTHS = (0.045, 0.8)
 """The bandwidths of mean shift: metres of position, and radians of rotation."""
 PIXELS = 64
 """How many of a patch's pixels vote. As many of its mirror image's vote too."""
-LEAST_DENSITY = 1e-4
-"""This is added to every density, so that their ratios and logarithms are finite."""
 VIEWS = 2
 """A patch votes as it is and mirrored, so that neither side is favoured."""
 
 _FULL_WEIGHT = 127  # The stored weight that stands for 1.
-
-
-class Base(NamedTuple):
-    """Where the palm is if the hand is of this side."""
-
-    side: Side
-    palm_to_camera: Array
-    density: float
-    """The share of the votes that agree."""
 
 
 class BaseForest(NamedTuple):
@@ -51,8 +40,6 @@ class BaseForest(NamedTuple):
     trees: Trees
     votes: Array
     """(leaves, sides, 8) int8, right first: the offset to the palm, its quaternion, and a weight of 0 to 127."""
-    hand_shares: Array
-    """(leaves,) uint8, as in `JointVoteForest`."""
 
     @classmethod
     def load(cls, path: Path, sides: int) -> "BaseForest":
@@ -60,22 +47,17 @@ class BaseForest(NamedTuple):
         archive = load_archive(path, KIND)
         trees = Trees.read(archive)
         columns = archive.array("votes", np.int8, (VOTE_SIZE, sides, trees.leaf_count))
-        hand_shares = archive.array("hand_shares", np.uint8, (trees.leaf_count,))
-        return cls(trees, np.ascontiguousarray(columns.T), hand_shares)
+        return cls(trees, np.ascontiguousarray(columns.T))
 
     def arrays(self) -> dict[str, Array]:
         """Returns the arrays to store in a model file, which `load` reads back."""
-        return self.trees.arrays() | {"votes": np.ascontiguousarray(self.votes.T), "hand_shares": self.hand_shares}
+        return self.trees.arrays() | {"votes": np.ascontiguousarray(self.votes.T)}
 
-    def find(self, patch: Patch) -> list[Base]:
-        """Returns a base for each side that the forest knows, the likelier first. The patch must not be mirrored."""
-        votes, counts = _cast(self, patch.image, patch.distance)
-        bases = []
-        for side, side_votes, count in zip(SIDES, votes, counts, strict=False):
-            mode = densest_pose(side_votes, count, BANDWIDTHS)
-            palm_to_camera = patch.to_camera @ pose_matrix(mode)
-            bases.append(Base(side, palm_to_camera, mode[DENSITY] + LEAST_DENSITY))
-        return sorted(bases, key=lambda base: -base.density)
+    def find_palm(self, patch: Patch, side: Side) -> Array:
+        """Returns the palm's frame (4, 4) in the camera's, for a hand of this side. The patch must not be mirrored."""
+        votes, count = _cast(self, patch.image, patch.distance, SIDES.index(side))
+        palm_to_camera: Array = patch.to_camera @ pose_matrix(densest_pose(votes, count, BANDWIDTHS))
+        return palm_to_camera
 
 
 def load_base_forests(folder: Path) -> tuple[BaseForest, BaseForest]:
@@ -107,12 +89,10 @@ def cast_vote(leaf: Array, side: int, mirrored: bool, point: Vector, voters: int
 
 
 @kernel
-def _cast(forest: BaseForest, image: Array, distance: float) -> tuple[Array, Array]:
-    """Returns each side's votes (sides, 8, n) from a patch and its mirror image, and their counts (sides,)."""
-    sides = forest.votes.shape[1]
-    capacity = VIEWS * PIXELS * forest.trees.tree_count
-    votes = np.empty((sides, VOTE_SIZE, capacity), np.float32)
-    counts = np.zeros(sides, np.int64)
+def _cast(forest: BaseForest, image: Array, distance: float, side: int) -> tuple[Array, int]:
+    """Returns one side's votes (8, n) from a patch and its mirror image, and their count."""
+    votes = np.empty((VOTE_SIZE, VIEWS * PIXELS * forest.trees.tree_count), np.float32)
+    count = 0
     for mirrored in (False, True):
         seen = image[:, ::-1].copy() if mirrored else image.copy()
         pixels = sample_pixels(seen, PIXELS, CENTERED_PHASE)
@@ -120,9 +100,7 @@ def _cast(forest: BaseForest, image: Array, distance: float) -> tuple[Array, Arr
         for i in range(len(pixels)):
             point = pixel_point(seen, distance, pixels[i, 0], pixels[i, 1])
             for leaf in leaves[:, i]:
-                for side in range(sides):
-                    # To avoid a branch, every vote is written, and the next one overwrites it if it has no weight.
-                    n = counts[side]
-                    cast_vote(forest.votes[leaf], side, mirrored, point, leaves.size, votes[side, :, n])
-                    counts[side] += votes[side, WEIGHT, n] > 0
-    return votes, counts
+                # To avoid a branch, every vote is written, and the next one overwrites it if it has no weight.
+                cast_vote(forest.votes[leaf], side, mirrored, point, leaves.size, votes[:, count])
+                count += votes[WEIGHT, count] > 0
+    return votes, count

@@ -47,8 +47,6 @@ class JointVoteForest(NamedTuple):
     """A forest whose leaves hold votes for the joints' positions."""
 
     trees: Trees
-    hand_shares: Array
-    """(leaves,) uint8: of 255 training pixels that reached a leaf, how many lay on a hand."""
     starts: Array
     """(leaves + 1,) int32: where each leaf's votes begin."""
     votes: Array
@@ -72,13 +70,11 @@ class JointVoteForest(NamedTuple):
         bandwidths = archive.array("bandwidths", np.float64, (JOINT_COUNT,))
         thresholds = archive.array("thresholds", np.float64, (JOINT_COUNT,))
         archive.require(((bandwidths >= 0.001) & (bandwidths <= 1)).all(), "a bandwidth is out of range")
-        hand_shares = archive.array("hand_shares", np.uint8, (trees.leaf_count,))
-        return cls(trees, hand_shares, starts.astype(np.int32), votes, bandwidths, thresholds)
+        return cls(trees, starts.astype(np.int32), votes, bandwidths, thresholds)
 
     def arrays(self) -> dict[str, Array]:
         """Returns the arrays to store in a model file, which `read` reads back."""
         return self.trees.arrays() | {
-            "hand_shares": self.hand_shares,
             "vote_counts": np.diff(self.starts).astype(np.uint8),
             "votes": np.ascontiguousarray(self.votes.T),  # compresses better by column
             "bandwidths": self.bandwidths,

@@ -36,6 +36,8 @@ class _Memory:
     looks: int = 0
     looks_as_hand: int = 0
     """Since it last was none."""
+    looks_as_sure: int = 0
+    """Since it last was in doubt."""
     possible_at: dict[Side, float] = field(default_factory=lambda: dict.fromkeys(SIDES, -math.inf))
     """When the judge last left each side open."""
 
@@ -102,6 +104,7 @@ class UnifiedModel:
         memory.verdict = verdict
         memory.judged_at = now
         memory.looks += 1
+        memory.looks_as_sure = memory.looks_as_sure + 1 if verdict.hand_log_odds >= TUNING.sure_log_odds else 0
         memory.views = {}
         if verdict.hand_log_odds < TUNING.least_log_odds:
             memory.looks_as_hand = 0
@@ -122,7 +125,7 @@ class UnifiedModel:
             return Hypothesis(side, candidates=candidates, candidate_errors=errors)
         vote, angle_forest = self._forests
         modes, scores = vote(view.patch.image, view.patch.distance)
-        ghand_joints, _ = angle_forest.best_hand(view.patch)
+        ghand_joints = angle_forest.best_hand(view.patch)
         candidates = np.vstack([candidates, [ghand_joints]])
         errors = np.vstack([errors, TYPICAL_ERRORS])
         return Hypothesis(side, view.patch.in_camera(modes), scores, candidates, errors)
@@ -136,7 +139,7 @@ def _seconds_between_looks(memory: _Memory, verdict: Verdict) -> float:
     if reading.hand_logit < 0:
         return 0.0  # The hand may be gone.
     is_sure = (
-        verdict.hand_log_odds >= TUNING.sure_log_odds
+        memory.looks_as_sure >= min(memory.looks, TUNING.looks_after_doubt)
         and len(memory.views) == 1
         and min(reading.hand_logit, reading.side_logit) >= TUNING.least_logit
     )

@@ -26,6 +26,8 @@ class PoseTuning:
     """A new hand is judged in this many frames running."""
     most_first_looks: int = 10
     """Or in this many, while there is doubt."""
+    looks_after_doubt: int = 5
+    """A hand that has been in doubt needs this many sure looks running, which outweigh the doubt in tracking."""
     doubtful_look_s: float = 0.09
     """Between later looks, while there is doubt."""
     sure_look_s: float = 0.7

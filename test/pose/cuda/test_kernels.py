@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numba import cuda
@@ -22,6 +24,7 @@ from hand_tracker.pose.ghand.dot import describe
 from hand_tracker.pose.ghand.model import GHandModel
 from hand_tracker.pose.paper.model import PaperModel
 from hand_tracker.pose.patch import principal_axis_patch, sample_pixels
+from hand_tracker.pose.proposals import SidedRegion
 from hand_tracker.segmentation.region import Region
 from hand_tracker.settings import Settings
 from hand_tracker.synthesis.mesh import UNSEEN_MESHES, random_hand
@@ -132,14 +135,21 @@ def test_an_upload_grows():
     np.testing.assert_array_equal(upload.words.copy_to_host()[:90_003], np.concatenate(arrays))
 
 
-def test_the_whole_method_gives_the_cpu_s_hands_in_a_batch():
-    frames = [(regions, FrameTime(0, n)) for n, regions in enumerate([[region_of(2)], [], [region_of(2, left=True)]])]
+def test_the_whole_method_gives_the_cpu_s_hands_in_a_batch(model):
+    regions = [SidedRegion(region_of(2), "right"), SidedRegion(region_of(2, left=True), "left")]
+    on_gpu = CudaGHand(model)
+    assert on_gpu.read([]) == []
+    for expected, found in zip(model.read(regions), on_gpu.read(regions), strict=True):
+        assert found.side == expected.side
+        assert abs(found.candidates - expected.candidates).max() < 0.0005
+
+
+def test_each_frame_of_a_batch_gets_its_own_hands():
+    regions = [replace(region_of(2), log_odds=20.0)]
+    frames = [([], FrameTime(0, 0.0)), (regions, FrameTime(0, 0.1))]
     cpu, gpu = (PoseEstimator(Settings("ghand", device=device)).update_all(frames) for device in ("cpu", "cuda"))
-    assert (gpu[1], {each[0].hypotheses[0].side for each in gpu[::2]}) == ([], {"left", "right"})
-    for (expected,), (found,) in zip(cpu[::2], gpu[::2], strict=True):
-        assert abs(found.hypotheses[0].candidates - expected.hypotheses[0].candidates).max() < 0.0005
-        assert found.hand_log_odds == pytest.approx(expected.hand_log_odds, abs=1e-4)
-        assert found.right_log_odds == pytest.approx(expected.right_log_odds)
+    assert gpu[0] == []
+    assert abs(gpu[1][0].hypotheses[0].candidates - cpu[1][0].hypotheses[0].candidates).max() < 0.0005
 
 
 def test_a_forest_that_would_not_fit_is_refused(model):
