@@ -9,7 +9,7 @@ PYTHON ?= $(or $(shell scripts/find-python $(NEWEST_PYTHON) python$(NEWEST_PYTHO
 PEER_PYTHON ?= $(or $(shell scripts/find-python 3.12 python3.12 python3.11 python3.10 python3 /usr/bin/python3), \
   $(error found no Python 3.10 to 3.12, which MediaPipe needs: \
     put python3.12 on the PATH, or name an interpreter with PEER_PYTHON=/path/to/python3.12))
-EXTRAS ?= ros,dev
+EXTRAS ?= ros,color,dev
 BIN := .venv/bin
 INSTALLED := .venv/installed
 

@@ -126,6 +126,7 @@ setup(
         "underlay": [*RUNTIME_WHEELS, *BUILD_WHEELS] if USE_WHEELS else [],  # For .ci/workspace.
         "plots": PLOTTING,
         "train": ["onnx>=1.16", "torch>=2.13"],
+        "color": ["ai-edge-litert>=1.2"],
         "cuda": CUDA,
         "workbench": STRUCTURES,
         "dev": [*DEVELOPMENT_TOOLS, *PLOTTING, *CUDA, *STRUCTURES],

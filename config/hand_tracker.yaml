@@ -18,7 +18,7 @@
     color_info_topic: ""
     # The colour camera's pose in the depth's optical frame: x y z, then optionally roll pitch yaw; empty for TF's.
     color_extrinsics: ""
-    # Whether skin colour helps to find the hand.
+    # Whether colour is read: for its skin, or for method fused.
     use_color: true
     # For a camera that moves: a TF frame that does not.
     fixed_frame: ""
@@ -32,7 +32,7 @@
     tf_joints: false
     # Whether to follow /clock.
     use_sim_time: false
-    # Which pipeline finds hands and their pose. (unified, paper, ghand)
+    # Which pipeline finds hands and their pose. (unified, fused, paper, ghand)
     method: "unified"
     # What proposes joints in unified; all adds both papers' forests. (network, all)
     proposals: "network"
@@ -40,7 +40,9 @@
     device: "cpu"
     # Folder written by `hand-tracker train`; empty for the shipped models.
     model: ""
-    # Most hands that unified reports at once. (1 to 4)
+    # MediaPipe's .tflite or .task file, for fused; empty for that of `get-landmark-model`.
+    landmark_model: ""
+    # Most hands that unified and fused report at once. (1 to 4)
     max_hands: 2
     # Depth readings nearer than this are ignored, in metres. (0.05 to 5.0)
     min_distance: 0.15

@@ -5,7 +5,7 @@ from typing import Any
 
 from hand_tracker.errors import HandTrackerError
 
-METHODS = ("unified", "paper", "ghand")
+METHODS = ("unified", "fused", "paper", "ghand")
 
 _STAGES_WITH_MODELS = ("segmentation", "pose")
 _PROPOSALS = ("network", "all")
@@ -57,8 +57,11 @@ class Settings:
     model: str = _setting(
         "", "Folder written by `hand-tracker train`; empty for the shipped models.", _STAGES_WITH_MODELS
     )
+    landmark_model: str = _setting(
+        "", "MediaPipe's .tflite or .task file, for fused; empty for that of `get-landmark-model`.", ("pose",)
+    )
     max_hands: int = _setting(
-        2, "Most hands that unified reports at once.", ("segmentation", "tracking"), bounds=(1, 4)
+        2, "Most hands that unified and fused report at once.", ("segmentation", "tracking"), bounds=(1, 4)
     )
     min_distance: float = _setting(
         0.15, "Depth readings nearer than this are ignored, in metres.", ("segmentation",), bounds=(0.05, 5.0)
@@ -89,8 +92,10 @@ class Settings:
     def __post_init__(self) -> None:
         for setting in fields(self):
             _check_value(setting, getattr(self, setting.name))
-        if self.device == "cuda" and self.method == "unified" and self.proposals == "network":
-            raise HandTrackerError("device is cuda, but unified has nothing to run there: choose method ghand, or cpu")
+        if self.device == "cuda" and not self.is_a_papers_method and self.proposals == "network":
+            raise HandTrackerError(
+                f"device is cuda, but {self.method} has nothing to run there: choose method ghand, or cpu"
+            )
         for axis in ("distance", "x", "y"):
             lowest = getattr(self, f"min_{axis}")
             highest = getattr(self, f"max_{axis}")
@@ -98,12 +103,14 @@ class Settings:
                 raise HandTrackerError(f"min_{axis} is {lowest}: it must be below max_{axis} ({highest})")
 
     @property
-    def hand_limit(self) -> int:
-        """The most hands to track.
+    def is_a_papers_method(self) -> bool:
+        """Whether forests give the joints, as in one of the two papers."""
+        return self.method in ("paper", "ghand")
 
-        Both papers track one hand: the nearest.
-        """
-        return self.max_hands if self.method == "unified" else 1
+    @property
+    def hand_limit(self) -> int:
+        """The most hands to track. Both papers track one."""
+        return 1 if self.is_a_papers_method else self.max_hands
 
     def in_workspace(self, x: float, y: float, z: float) -> bool:
         """Whether a hand centred on this point, in metres in the optical frame, is inside the workspace."""

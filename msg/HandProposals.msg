@@ -6,3 +6,4 @@ float64 hand_log_odds
 float64 right_log_odds
 HandHypothesis[] hypotheses
 bool is_judged
+HandLandmarks[<=1] landmarks

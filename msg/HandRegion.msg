@@ -9,3 +9,4 @@ float64[3] center
 float64 log_odds
 uint8[] blocked        # Row by row, eight pixels to a byte; empty if none is.
 uint8[] surroundings   # Row by row.
+ColorCrop[<=1] color

@@ -1,15 +1,24 @@
-"""With --strict-skips, a skip fails the run unless its reason is known to hold on this machine."""
+"""Gets the landmark network. With --strict-skips, fails the run on a skip that this machine is not known to need."""
 
 import platform
 import sys
 
 import pytest
 
+from hand_tracker.models.landmark_file import get_landmark_network, landmark_path
+
 EXPECTED_SKIPS = [
     "comes with a regular ROS install",  # launch_ros, cv_bridge and sensor_msgs_py are not among the ROS wheels.
 ]
 if (sys.platform, platform.machine()) != ("linux", "x86_64"):
     EXPECTED_SKIPS.append("there are no ROS wheels for")
+
+
+@pytest.fixture(scope="session")
+def landmark_model():
+    """Does what `hand-tracker get-landmark-model` does, which needs the network only the first time."""
+    get_landmark_network(landmark_path(""))
+    return landmark_path("")
 
 
 def pytest_addoption(parser):

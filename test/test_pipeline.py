@@ -47,6 +47,7 @@ def test_one_hand_is_tracked_under_one_id(method, most, side):
         assert ((last.joint_angles >= LOWER_LIMITS) & (last.joint_angles <= UPPER_LIMITS)).all()
 
 
+@pytest.mark.usefixtures("landmark_model")
 @pytest.mark.parametrize("method", METHODS)
 def test_float_metres_with_any_kind_of_missing_reading_give_the_same_hand(method):
     holes = np.random.default_rng(0).random(depths()[0].shape) < 0.002
@@ -56,6 +57,7 @@ def test_float_metres_with_any_kind_of_missing_reading_give_the_same_hand(method
     np.testing.assert_array_equal(*(track([depth], method=method)[0][0].joints for depth in (whole, metres)))
 
 
+@pytest.mark.usefixtures("landmark_model")
 @pytest.mark.parametrize("method", METHODS)
 def test_frames_without_a_hand_give_none(method):
     rng, shape = np.random.default_rng(0), depths()[0].shape
@@ -64,6 +66,7 @@ def test_frames_without_a_hand_give_none(method):
     assert track([*empty, *rng.integers(0, 2000, (3, *shape), "u2")], method=method) == [[]] * 7
 
 
+@pytest.mark.usefixtures("landmark_model")
 @pytest.mark.parametrize("method", METHODS)
 def test_a_hand_keeps_its_id_through_a_blink_but_not_through_an_absence(method):
     nothing, hand = [np.zeros_like(depths()[0])], depths()[:1]
@@ -183,6 +186,7 @@ def test_a_moving_camera_is_not_taken_for_a_moving_hand():
     assert speeds[False] == pytest.approx(np.radians(90), abs=0.5)
 
 
+@pytest.mark.usefixtures("landmark_model")
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("size", [(1, 1), (3, 200), (64, 48)])
 def test_odd_cameras_and_random_depth_never_give_nan(method, size):

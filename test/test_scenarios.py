@@ -92,6 +92,7 @@ def test_a_second_hand_is_found_again_at_once_and_a_new_one_within_a_third_of_a_
     assert [counts[39], counts[50], counts[61], counts[64]] == [1, 2, 1, 2]
 
 
+@pytest.mark.usefixtures("landmark_model")
 @pytest.mark.parametrize("method", METHODS)
 def test_after_a_reset_the_hands_are_those_of_a_new_tracker(method):
     used, new = HandTracker(KINECT, method=method), HandTracker(KINECT, method=method)

@@ -14,6 +14,7 @@ COMMANDS = (
     "demo",
     "run",
     "doctor",
+    "get-landmark-model",
     "play",
     "track",
     "gestures",

@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> None:
     settings = chosen_settings(args)
     outputs = list(dict.fromkeys(args.out))  # Each path once, in the order given.
     recording_files = [args.source, args.source / LABELS_FILE, *bag_files(args.source)]
-    settings_files = [args.calibration, args.config, settings.get("skin_model"), settings.get("gestures")]
+    settings_files = [args.calibration, args.config, *map(settings.get, ("skin_model", "landmark_model", "gestures"))]
     refuse_overwriting([*outputs, args.video], [*recording_files, *settings_files])
     frames_read = 0
     frames_with_hands = 0

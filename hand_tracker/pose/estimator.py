@@ -12,6 +12,8 @@ import numpy as np
 from hand_tracker._util.clock import FrameTime
 from hand_tracker.camera import Camera
 from hand_tracker.models.archive import folder_with, model_folder
+from hand_tracker.models.landmark_file import landmark_path
+from hand_tracker.pose.fused.model import FusedModel
 from hand_tracker.pose.ghand.model import GHandModel
 from hand_tracker.pose.paper.joint_votes import JointVoteForest, Voter, cpu_voter
 from hand_tracker.pose.paper.model import PaperModel
@@ -41,13 +43,16 @@ class PoseEstimator:
         trial = Region(0, np.full((16, 16), 500, np.uint16), camera, np.array([0, 0, 0.5]))
         self._method = settings.method
         self._forests: Forests | None = None
-        if settings.method == "unified":
-            self._networks = UnifiedModel(folder, settings.proposals == "all", partial(_voter_on, settings.device))
-        else:
+        if settings.is_a_papers_method:
             self._forests = _forests_of(settings, folder)
             self._forests.read([SidedRegion(trial, "right"), SidedRegion(trial, "left")])
-            self._networks = UnifiedModel(folder_with(judge.FILE_NAME, folder))
-        self._networks.compile(trial)
+            unified = UnifiedModel(folder_with(judge.FILE_NAME, folder))
+        else:
+            unified = UnifiedModel(folder, settings.proposals == "all", partial(_voter_on, settings.device))
+        self._networks: UnifiedModel | FusedModel = unified
+        if settings.method == "fused":
+            self._networks = FusedModel(unified, landmark_path(settings.landmark_model))
+        unified.compile(trial)
         self.batch_size = _GPU_BATCH_FRAMES if (settings.method, settings.device) == ("ghand", "cuda") else 1
         """How many frames are worth giving to `update_all` at once."""
 

@@ -36,6 +36,21 @@ class Hypothesis:
     """(k, 21) float32: how far off each of their joints is expected to be."""
 
 
+class Landmarks(NamedTuple):
+    """What a region's colour shows. Metres, in the depth camera's frame."""
+
+    joints: Array
+    """(21, 3) float32. Each lies on its ray from `viewpoint`, at a depth that is only a rough guess."""
+    viewpoint: Array
+    """(3,) float32: where the colour camera is."""
+    hand_log_odds: float
+    right_log_odds: float
+
+    @property
+    def side(self) -> Side:
+        return "right" if self.right_log_odds >= 0 else "left"
+
+
 @dataclass(frozen=True, eq=False)
 class Proposals:
     """What one region shows."""
@@ -51,6 +66,8 @@ class Proposals:
     """One for each side that was read. None if the region is plainly no hand."""
     is_judged: bool = True
     """False if the log odds only repeat an earlier frame's, and so are no further evidence."""
+    landmarks: Landmarks | None = None
+    """From `method: fused`, if there is colour. The log odds above are the depth's alone."""
 
 
 def probability(log_odds: float) -> float:

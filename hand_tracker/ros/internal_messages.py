@@ -8,8 +8,9 @@ import numpy as np
 from hand_tracker._util.arrays import Array
 from hand_tracker.camera import Camera
 from hand_tracker.errors import HandTrackerError
-from hand_tracker.msg import FloatArray, HandHypothesis, HandProposals, HandRegion
-from hand_tracker.pose.proposals import Hypothesis, Proposals
+from hand_tracker.frame import ColorView
+from hand_tracker.msg import ColorCrop, FloatArray, HandHypothesis, HandLandmarks, HandProposals, HandRegion
+from hand_tracker.pose.proposals import Hypothesis, Landmarks, Proposals
 from hand_tracker.segmentation import glimpse
 from hand_tracker.segmentation.region import Region
 
@@ -42,6 +43,7 @@ def region_to_message(region: Region) -> HandRegion:
         log_odds=float(region.log_odds),
         blocked=to_sequence(np.packbits(region.blocked), "B"),
         surroundings=to_sequence(region.surroundings, "B"),
+        color=[_color_to_message(region.color)] if region.color else [],
     )
 
 
@@ -58,6 +60,25 @@ def region_from_message(message: HandRegion) -> Region:
         log_odds=message.log_odds,
         blocked=blocked,
         surroundings=_from_sequence(message.surroundings, (glimpse.SIDE, glimpse.SIDE)),
+        color=_color_from_message(message.color[0]) if message.color else None,
+    )
+
+
+def _color_to_message(color: ColorView) -> ColorCrop:
+    return ColorCrop(
+        width=color.camera.width,
+        height=color.camera.height,
+        intrinsics=np.array(color.camera.intrinsics),
+        depth_to_color=np.ravel(color.depth_to_color).astype(np.float64),
+        rgb=to_sequence(color.rgb, "B"),
+    )
+
+
+def _color_from_message(message: ColorCrop) -> ColorView:
+    return ColorView(
+        rgb=_from_sequence(message.rgb, (message.height, message.width, 3)),
+        camera=Camera(message.width, message.height, *message.intrinsics.tolist()),
+        depth_to_color=message.depth_to_color.reshape(4, 4),
     )
 
 
@@ -77,6 +98,7 @@ def proposals_to_message(proposals: Proposals) -> HandProposals:
         right_log_odds=float(proposals.right_log_odds),
         hypotheses=[_hypothesis_to_message(hypothesis) for hypothesis in proposals.hypotheses],
         is_judged=proposals.is_judged,
+        landmarks=[_landmarks_to_message(proposals.landmarks)] if proposals.landmarks else [],
     )
 
 
@@ -88,7 +110,22 @@ def proposals_from_message(message: HandProposals) -> Proposals:
         right_log_odds=message.right_log_odds,
         hypotheses=tuple(_hypothesis_from_message(hypothesis) for hypothesis in message.hypotheses),
         is_judged=message.is_judged,
+        landmarks=_landmarks_from_message(message.landmarks[0]) if message.landmarks else None,
     )
+
+
+def _landmarks_to_message(landmarks: Landmarks) -> HandLandmarks:
+    return HandLandmarks(
+        joints=_array_to_message(landmarks.joints),
+        viewpoint=landmarks.viewpoint,
+        hand_log_odds=landmarks.hand_log_odds,
+        right_log_odds=landmarks.right_log_odds,
+    )
+
+
+def _landmarks_from_message(message: HandLandmarks) -> Landmarks:
+    joints = _array_from_message(message.joints)
+    return Landmarks(joints, message.viewpoint, message.hand_log_odds, message.right_log_odds)
 
 
 def _hypothesis_to_message(hypothesis: Hypothesis) -> HandHypothesis:

@@ -16,7 +16,7 @@ NAMESPACE = "hand_tracker"
 READY = "all three nodes are ready"
 """What segmentation_node logs, once."""
 
-_PATH_PARAMETERS = ("model", "skin_model", "gestures", "calibration")
+_PATH_PARAMETERS = ("model", "landmark_model", "skin_model", "gestures", "calibration")
 _BOOLEANS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 _YAML_NULLS = ("~", "null")
 
@@ -85,7 +85,7 @@ NODE_PARAMETERS = (
         "The colour camera's pose in the depth's optical frame: x y z, then optionally roll pitch yaw; empty for TF's.",
         _INPUT,
     ),
-    Parameter("use_color", True, "Whether skin colour helps to find the hand.", _INPUT),
+    Parameter("use_color", True, "Whether colour is read: for its skin, or for method fused.", _INPUT),
     Parameter("fixed_frame", "", "For a camera that moves: a TF frame that does not.", _INPUT),
     Parameter("view_frame", "", "A static TF frame to publish on the depth image's, for RViz; empty for none.", _INPUT),
     Parameter("side", "any", "Which hand the skeleton and palm topics follow.", _OUTPUT, ("any", "left", "right")),

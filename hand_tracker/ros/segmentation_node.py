@@ -101,7 +101,8 @@ class SegmentationNode(StageNode):
         self._frame_at = time.monotonic()
         if frame.color is not None and not self._has_had_color:
             self._has_had_color = True
-            self.get_logger().info("colour helps to choose among regions")
+            use = "read the hands" if self.settings.method == "fused" else "choose among regions"
+            self.get_logger().info(f"colour helps to {use}")
 
     def _on_reset(self, _request: Any, response: Any) -> Any:
         self._frame_clock.reset()

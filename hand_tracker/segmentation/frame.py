@@ -54,22 +54,8 @@ class DepthFrame:
 
     def around(self, center: Vector, half_width: float, spacing: float) -> tuple[Array, Camera]:
         """Returns a window `half_width` metres to each side of a point, with pixels about `spacing` metres apart."""
-        x, y, z = center
-        camera = self.camera
-        step = self._pixel_step(spacing / z)
-
-        def pixel_range(middle: float, focal: float, principal: float, size: int) -> range:
-            """Returns the window's pixels along one axis of the image. There is always at least one."""
-            half = half_width * math.hypot(middle, z) / z  # Perspective stretches what is off the optical axis.
-            first = int((middle - half) / z * focal + principal)
-            last = int((middle + half) / z * focal + principal)
-            first = min(max(first, 0), size - 1)
-            last = min(max(last, first), size - 1)
-            return range(first, last + 1, step)
-
-        rows = pixel_range(y, camera.fy, camera.cy, camera.height)
-        columns = pixel_range(x, camera.fx, camera.cx, camera.width)
-        return self._window(rows, columns)
+        step = self._pixel_step(spacing / center[2])
+        return self._window(*pixels_around(self.camera, center, half_width, step))
 
     def near_border(self, window: Camera, share: float) -> Array:
         """Marks, as uint8, the pixels of a window that are within `share` of the image's width from its border.
@@ -122,6 +108,21 @@ class DepthFrame:
             return readings_across_gaps(self._depth, rows.astype(np.int16), columns.astype(np.int16), self._gap_width)
         readings: Array = self._depth[rows, columns]
         return readings
+
+
+def pixels_around(camera: Camera, center: Vector, half_width: float, step: int) -> tuple[range, range]:
+    """Returns every `step`-th row and column within `half_width` metres of a point. There is always at least one."""
+    x, y, z = center
+
+    def pixel_range(middle: float, focal: float, principal: float, size: int) -> range:
+        half = half_width * math.hypot(middle, z) / z  # Perspective stretches what is off the optical axis.
+        first = int((middle - half) / z * focal + principal)
+        last = int((middle + half) / z * focal + principal)
+        first = min(max(first, 0), size - 1)
+        last = min(max(last, first), size - 1)
+        return range(first, last + 1, step)
+
+    return pixel_range(y, camera.fy, camera.cy, camera.height), pixel_range(x, camera.fx, camera.cx, camera.width)
 
 
 def _is_near_left(depth: Array, rows: Array, columns: Array, margin: int, band_margin: int) -> Array:

@@ -6,6 +6,7 @@ import numpy as np
 
 from hand_tracker._util.arrays import Array
 from hand_tracker.camera import Camera
+from hand_tracker.frame import ColorView
 from hand_tracker.models.patch_format import BACKGROUND
 from hand_tracker.segmentation.glimpse import SIDE
 
@@ -28,3 +29,5 @@ class Region:
     """Like `depth_mm`, as uint8: 1 at the image's border and at whatever stands in front. Empty if there is neither."""
     surroundings: Array = field(default_factory=lambda: np.full((SIDE, SIDE), BACKGROUND, np.uint8))
     """The wide `glimpse` about `center`."""
+    color: ColorView | None = None
+    """An undistorted crop about `center`, for `method: fused`."""

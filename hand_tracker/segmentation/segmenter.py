@@ -13,6 +13,7 @@ from hand_tracker.camera import Camera
 from hand_tracker.frame import ColorView
 from hand_tracker.models.archive import folder_with, model_folder
 from hand_tracker.segmentation import detector
+from hand_tracker.segmentation.color_crop import color_crop
 from hand_tracker.segmentation.crop import REGION_RADIUS, Crop, crop_at, is_taken
 from hand_tracker.segmentation.forest_search import ForestSearch
 from hand_tracker.segmentation.frame import DepthFrame
@@ -107,7 +108,9 @@ class Segmenter:
             self._lost_at = time.seconds
 
         self._followed = self._best(regions, view)
-        return [_as_region(frame, region) for region in self._followed]
+        is_fused = settings.method == "fused"
+        self.can_use_color |= is_fused
+        return [_as_region(frame, region, view if is_fused else None) for region in self._followed]
 
     def _follow(self, frame: DepthFrame, seconds: float, camera_motion: Array | None) -> list[_Followed]:
         """Looks for each of the last frame's regions. If two find one hand, it goes to the one that expected it."""
@@ -184,7 +187,7 @@ class Segmenter:
 
 def _search_for(settings: Settings) -> ForestSearch | NearestSearch:
     folder = model_folder(settings.model)
-    if settings.method == "unified":
+    if not settings.is_a_papers_method:
         return ForestSearch(settings, folder)
     folder = folder_with(detector.FILE_NAME, folder)  # One that was trained for a paper's method has only its forests.
     if settings.method == "ghand":  # Its paper takes the hand as found.
@@ -192,8 +195,10 @@ def _search_for(settings: Settings) -> ForestSearch | NearestSearch:
     return NearestSearch(Verifier(folder))
 
 
-def _as_region(frame: DepthFrame, followed: _Followed) -> Region:
+def _as_region(frame: DepthFrame, followed: _Followed, color: ColorView | None) -> Region:
     crop = followed.crop
     blocked = blocked_pixels(frame, crop.window_mm, crop.depth_mm, crop.camera, crop.center[2])
     surroundings = glimpse(frame, crop.center, WIDE)
-    return Region(followed.id, crop.depth_mm, crop.camera, np.array(crop.center), crop.log_odds, blocked, surroundings)
+    center = np.array(crop.center)
+    color = color_crop(color, center) if color else None
+    return Region(followed.id, crop.depth_mm, crop.camera, center, crop.log_odds, blocked, surroundings, color)

@@ -24,7 +24,12 @@ from hand_tracker.tracking.tuning import TUNING
 from hand_tracker.tracking.velocity import updated_twist
 from hand_tracker.tracking.visibility import visible_joints
 
-SOLVERS: dict[str, Callable[[], Solver]] = {"unified": FittedSolver, "paper": ModeChooser, "ghand": SingleFrameSolver}
+SOLVERS: dict[str, Callable[[], Solver]] = {
+    "unified": FittedSolver,
+    "fused": FittedSolver,
+    "paper": ModeChooser,
+    "ghand": SingleFrameSolver,
+}
 
 
 class Status(IntEnum):

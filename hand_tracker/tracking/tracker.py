@@ -16,6 +16,7 @@ from hand_tracker.segmentation.region import Region
 from hand_tracker.settings import Settings
 from hand_tracker.tracking.assignment import assign
 from hand_tracker.tracking.belief import HandBelief
+from hand_tracker.tracking.color import with_color_evidence
 from hand_tracker.tracking.track import Status, Track
 from hand_tracker.tracking.tuning import TUNING
 
@@ -44,7 +45,7 @@ class SkeletonTracker:
             for track in self._tracks:
                 track.move_camera(camera_motion)
 
-        observed = self._observe(proposals, now)
+        observed = self._observe([with_color_evidence(each) for each in proposals], now)
         published = self._publish(observed, now)
         for track in self._tracks:
             if track not in published:

@@ -18,6 +18,7 @@ Step = Callable[[Path, float, int], None]
 
 def steps_for(methods: Collection[str], start: Path | None = None) -> dict[str, Step]:
     """Returns the named steps that train what `methods` need, in order. The networks go on from those in `start`."""
+    methods = {"unified" if method == "fused" else method for method in methods}  # They have the same models.
     steps: dict[str, Step] = {}
     if "unified" in methods:
         try:

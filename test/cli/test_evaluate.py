@@ -23,7 +23,7 @@ def test_a_labelled_recording(succeed, layout):
     assert 0 < float(values["index_tip"]) < 60
 
 
-def test_files_for_several_sources_and_methods(succeed):
+def test_files_for_several_sources_and_methods(succeed, landmark_model):
     succeed("synth", "=scene", "--frames", 1, "--format", "folder")
     methods = [f"--method={method}" for method in METHODS]
     succeed("evaluate", "synthetic:top", "=scene", "--frames", 2, "--turn", 90, "--out", "out", *methods)

@@ -44,7 +44,7 @@ def test_rough_labels_give_no_errors():
     assert scores.per_joint_mm() == scores.share_under(True) == {}
 
 
-def test_every_method_sees_every_frame_and_stills_are_independent():
+def test_every_method_sees_every_frame_and_stills_are_independent(landmark_model):
     samples = list(synthetic_set("front", 4, distances=(0.5, 0.7)))
     together, last_alone = evaluate(iter(samples), METHODS), evaluate(samples[-1:], METHODS)
     assert list(together) == list(METHODS)

@@ -11,10 +11,11 @@ from std_msgs.msg import Header
 from hand_tracker.anatomy.joints import JOINT_NAMES
 from hand_tracker.camera import Camera
 from hand_tracker.errors import HandTrackerError
+from hand_tracker.frame import ColorView
 from hand_tracker.hand import Event, Gesture
 from hand_tracker.messages.hands import event_message, gesture_message, skeleton_message
 from hand_tracker.msg import HandHypothesis, HandProposals, HandRegion, HandSkeleton
-from hand_tracker.pose.proposals import Hypothesis, Proposals
+from hand_tracker.pose.proposals import Hypothesis, Landmarks, Proposals
 from hand_tracker.ros.internal_messages import proposals_from_message, proposals_to_message
 from hand_tracker.ros.message_types import ROS_TYPES
 from hand_tracker.ros.skeletons import event_from_message, gesture_from_message, hand_from_message, is_publishable
@@ -49,9 +50,12 @@ def proposals():
     random = np.random.default_rng(0)
     camera = Camera(7, 5, 525.1, 525.2, -100.3, 20.4)
     blocked = random.integers(0, 2, (5, 7), np.uint8)
-    region = Region(3, random.integers(0, 65536, (5, 7), np.uint16), camera, random.normal(size=3), 1.5, blocked)
+    color = ColorView(random.integers(0, 256, (5, 7, 3), np.uint8), camera, random.random((4, 4)))
+    depth_mm = random.integers(0, 65536, (5, 7), np.uint16)
+    region = Region(3, depth_mm, camera, random.normal(size=3), 1.5, blocked, color=color)
+    landmarks = Landmarks(random.random((21, 3), "f4"), random.random(3, "f4"), 0.7, -0.9)
     hypothesis = Hypothesis("left", random.random((21, 5, 3), "f4"), random.random((21, 5), "f4"))
-    return Proposals(region, "paper", 0.1, -0.3, (hypothesis, Hypothesis("right")))
+    return Proposals(region, "paper", 0.1, -0.3, (hypothesis, Hypothesis("right")), landmarks=landmarks)
 
 
 def test_public_messages_keep_their_type_hashes():

@@ -7,10 +7,10 @@ import numpy as np
 from ros.support import DEPTH_ONLY, record, restamped
 from visualization_msgs.msg import Marker, MarkerArray
 
-from hand_tracker.frame import FRAME_ID
+from hand_tracker.frame import FRAME_ID, Frame
 from hand_tracker.messages.decoding import seconds
 from hand_tracker.msg import HandSkeleton
-from hand_tracker.pipeline import HandTracker
+from hand_tracker.pipeline import HandTracker, track_frames
 from hand_tracker.recordings.bag_writer import frame_messages
 from hand_tracker.recordings.source import open_source
 from hand_tracker.ros.playback.rig import TOGETHER
@@ -37,6 +37,18 @@ def test_a_bag_in_lockstep_through_three_processes_gives_the_offline_skeletons(r
                 compared += 1
     assert len(rig.processes) == 3
     assert compared >= 30
+
+
+def test_fused_through_three_processes_gives_the_offline_skeletons(rig, landmark_model):
+    frames = [Frame(each.stamp, each.depth_mm, KINECT, each.color) for each in generate_sequence(20, seed=1)]
+    rig.start(method="fused", landmark_model=str(landmark_model))
+    rig.player.start_camera()
+    live = [hand_from_message(rig.player.track(frame).hands[0]).joints for frame in frames]
+    fused, unified = (
+        np.median([abs(hands[0].joints - joints).max() for (_, hands, _), joints in zip(tracked, live, strict=True)])
+        for tracked in (track_frames(frames, method=method) for method in ("fused", "unified"))
+    )
+    assert fused < 0.5 * unified
 
 
 def test_overloaded_nodes_drop_frames_instead_of_queueing_them(rig, scene):

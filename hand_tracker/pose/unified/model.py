@@ -75,6 +75,14 @@ class UnifiedModel:
             if not _is_resting(region, self._memories[region.id], time.seconds)
         ]
 
+    def read_other_side(self, region: Region, side: Side, now: float) -> Hypothesis:
+        """Reads a region that has just had joints as the side that was left out, and goes on doing so for a while."""
+        memory = self._memories[region.id]
+        (view,) = memory.views.values()
+        memory.views[side] = self._examiner.read(region, side, view.palm)
+        memory.possible_at[side] = now
+        return self._hypothesis(side, memory.views[side], with_forests=False)
+
     def _propose(self, region: Region, memory: _Memory, now: float) -> Proposals:
         self._follow(region, memory)
         verdict = memory.verdict

@@ -1,4 +1,4 @@
-"""The solver of `method: unified`: a fit to the depth from several starts, then smoothing."""
+"""The solver of `method: unified` and `fused`: a fit to the depth from several starts, then smoothing."""
 
 import math
 from typing import NamedTuple
@@ -12,12 +12,13 @@ from hand_tracker.anatomy.inverse import reach
 from hand_tracker.anatomy.joints import JOINT_COUNT, WRIST_AND_TIPS
 from hand_tracker.anatomy.posture import joints_of, posture_of
 from hand_tracker.pose.proposals import Hypothesis, Proposals, probability
+from hand_tracker.tracking.color import ColorGuide, Sightlines
 from hand_tracker.tracking.fit.evidence import Evidence, gather_evidence
 from hand_tracker.tracking.fit.gauss_newton import UNEXPLAINED, Fit, Prior, Weights, fit
 from hand_tracker.tracking.fit.smoothing import smoothed
 from hand_tracker.tracking.fit.user_shape import UserShape, corrected, learn_lengths, learn_proportions
 from hand_tracker.tracking.mrf.solver import ModeChooser
-from hand_tracker.tracking.skeleton import Skeleton, confidence_of
+from hand_tracker.tracking.skeleton import MIRROR, Skeleton, confidence_of
 
 _SAME_START_M = 0.012  # A start whose joints are all this near an earlier start's is not tried.
 _FIT_STEPS = 2  # For each start, and again for the best.
@@ -47,6 +48,7 @@ class FittedSolver:
     def __init__(self, steps: Steps = Steps()) -> None:  # noqa: B008 (immutable)
         self._steps = steps
         self._user = UserShape.unknown()
+        self._guide = ColorGuide()
 
     def update(
         self, proposals: Proposals, hypothesis: Hypothesis, last_joints: Array | None, seconds: float
@@ -55,13 +57,17 @@ class FittedSolver:
         if np.count_nonzero(hypothesis.scores):
             chosen_modes = ModeChooser().update(proposals, hypothesis, None, seconds).joints
             starts = np.concatenate([starts, [chosen_modes]], dtype=np.float32)
+        expected_errors = hypothesis.candidate_errors[0]
+        since_last_s = math.inf if last_joints is None else seconds
+        sightlines = self._guide.update(proposals.landmarks, starts[0], expected_errors, since_last_s)
         region = proposals.region
         joints, errors, angles, violation_share, explained_m2 = _solve(
             region.depth_mm,
             region.camera.intrinsics,
             hypothesis.side == "left",
             starts,
-            hypothesis.candidate_errors[0],
+            expected_errors,
+            sightlines,
             _NO_JOINTS if last_joints is None else last_joints,
             seconds,
             self._user,
@@ -82,12 +88,13 @@ def _solve(
     left: bool,
     proposed: Array,
     expected_errors: Array,
+    sightlines: Sightlines,
     last: Array,
     seconds: float,
     user: UserShape,
     steps: Steps,
 ) -> tuple[Array, Array, Array, float, float]:
-    """Fits the hands `proposed` (k, 21, 3), and the `last` one unless that is NaN.
+    """Fits the hands `proposed` (k, 21, 3), the colour's if there is one, and the `last` one unless that is NaN.
 
     Returns the joints, their errors, the angles, the share that violates free space, and the square metres explained.
     """
@@ -97,7 +104,11 @@ def _solve(
         learn_proportions(user, _mirrored(proposed[0], left), errors)
     shape = corrected(user, user.proposed)
     starts = [corrected(user, _mirrored(joints, left)) for joints in proposed]
-    prior = Prior(starts[0], errors)
+    if left:
+        sightlines = Sightlines(_mirrored(sightlines.joints, left), sightlines.viewpoint * MIRROR, sightlines.weight)
+    if sightlines.weight:
+        starts.append(sightlines.joints)
+    prior = Prior(starts[0], errors, sightlines)
     has_last = math.isfinite(last.sum())
     if has_last:
         last = _mirrored(last, left)

@@ -1,0 +1,1 @@
+"""`method: fused`: `unified`, and MediaPipe's landmark network where there is colour."""
