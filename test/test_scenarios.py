@@ -45,9 +45,9 @@ def ids(tracked):
 
 
 @cache
-def open_hand(take=0):
+def open_hand(take=0, number=5):
     """Its depth against an empty background, and its joints."""
-    frame = next(next(islice(film_clips(partial(signing, number=5), 1), take, None)))
+    frame = next(next(islice(film_clips(partial(signing, number=number), 1), take, None)))
     joints = frame.hands[0].joints
     return np.where(frame.depth_mm < 1000 * joints[:, 2].max() + 100, frame.depth_mm, 0), joints
 
@@ -241,3 +241,30 @@ def test_a_pinch_in_view_still_starts_while_the_little_finger_is_out_of_it():
     cut_off = np.arange(21) > 17
     gesture = without_new_gestures(Gesture("pinch", pinch=1.0, grab=0.9), Gesture(grab=0.1), cut_off)
     assert (gesture.name, gesture.pinch, gesture.grab) == (None, 1.0, 0.1)
+
+
+def test_hands_that_come_together_until_they_touch_stay_two():
+    depth, joints = open_hand(1, number=4)
+    column = round(KINECT.project(joints.mean(axis=0))[0])
+    pixels_per_m = KINECT.fx / joints[:, 2].mean()
+    tracker = HandTracker(KINECT)
+    for index, apart_m in enumerate(np.r_[np.linspace(0.2, 0.083, 20), np.full(20, 0.083)]):
+        one = shifted(depth, 0, round(320 - apart_m / 2 * pixels_per_m) - column)
+        other = one[:, ::-1]
+        both = np.where((one > 0) & ((other == 0) | (one < other)), one, other)
+        hands = tracker.update(both, index / 30)
+    assert {(hand.id <= 2, hand.side) for hand in hands} == {(True, "left"), (True, "right")}
+
+
+@pytest.mark.parametrize("take", range(3))
+def test_a_hand_that_lies_on_its_back_on_a_table_is_found(take):
+    depth, joints = open_hand(take)
+    rows, columns = np.mgrid[:480, :640]
+    rays = np.dstack([(columns - KINECT.cx) / KINECT.fx, (rows - KINECT.cy) / KINECT.fy, np.ones(rows.shape)])
+    normal = np.linalg.svd(joints - joints.mean(axis=0))[2][2]
+    normal *= np.sign(normal[2])
+    table = (1000 * ((joints @ normal).max() + 0.008) / (rays @ normal)).clip(0, 4000).astype(np.uint16)
+    scene = np.where((depth > 0) & (depth < table), depth, table)
+    tracker = HandTracker(KINECT)
+    (hand,) = [tracker.update(scene, index / 30) for index in range(10)][-1]
+    assert np.linalg.norm(hand.joints - joints, axis=1).mean() < 0.015

@@ -16,7 +16,7 @@ LEAST_AREA = 0.002
 
 _PIXEL_SPACING_M = 0.0028
 _RIVAL_SHARE = 0.4
-_SAME_PLACE_M = 0.09  # About half a hand's length.
+_SAME_PLACE_M = 0.065  # The middles of two hands that lie side by side are a little farther apart.
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,6 +21,7 @@ _AT_WORK_CHANCE = 0.23  # That a hand reaches for, presses on or holds something
 _FLAT_CHANCE = 0.11  # That it lies flat on a table, or against a wall. The others are in the air.
 _PALM_UP_CHANCE = 0.35  # Among the flat ones.
 _ARMLESS_CHANCE = 0.18  # That an empty hand shows no arm, as in a sleeve that gives no reading.
+_FLAT_ARMLESS_CHANCE = 0.45  # The same, for a flat one. These are the hardest to tell from things.
 _ANY_SECOND_HAND_CHANCE = 0.1
 _PARTNER_CHANCE = 0.09  # That the other hand works beside it, nearly as its mirror image.
 _UPPER_ARM_M = 0.29
@@ -82,9 +83,9 @@ def _flat_hand(rng: np.random.Generator, props: Props, layout: Layout, distance:
         wrist[1] = -wrist[1]
     rotation = table @ euler_zyx(rng.uniform(-np.pi, np.pi), pitch, roll)
     family = _FLAT_FAMILIES[rng.integers(len(_FLAT_FAMILIES))]
-    points = _add_person(rng, props, layout, distance, rotation, wrist, family, is_holding=False)
+    points = _add_person(rng, props, layout, distance, rotation, wrist, family, False, _FLAT_ARMLESS_CHANCE)
     up = table[:, 2]
-    floor = (layout.hands[0].joints[INDEX_MCP:] @ up).min() - rng.uniform(0.002, 0.016)
+    floor = (layout.hands[0].joints[INDEX_MCP:] @ up).min() - rng.uniform(0.002, 0.02)
     add_table(rng, props, layout, table, points, gap=(points @ up).min() - floor)
 
 
@@ -97,6 +98,7 @@ def _add_person(
     wrist: Array,
     family: str | None,
     is_holding: bool,
+    armless_chance: float = _ARMLESS_CHANCE,
 ) -> Array:
     """Adds a right hand about the origin, with its arm and body. Returns points (n, 3) that a table must clear."""
     mesh = props.hands[rng.integers(len(props.hands))]
@@ -105,7 +107,7 @@ def _add_person(
         angles, held = random_grasp(rng, mesh.shape)
     else:
         angles = random_pose(rng, mesh.shape, family)
-    is_armless = not is_holding and rng.random() < _ARMLESS_CHANCE
+    is_armless = not is_holding and rng.random() < armless_chance
     hand, joints = _posed(rng, mesh, angles, wrist, is_armless)
     palm = rigid(rotation, -rotation @ joints.mean(axis=0))
     hand = hand.moved(palm)

@@ -37,7 +37,7 @@ class TrackingTuning:
     """After this long out of sight, only a hand that looks like the same side can be the same hand."""
     lost_s: float = 0.9
     """A lost track is kept for this long, which lets one hand pass behind the other."""
-    same_hand_m: float = 0.07
+    same_hand_m: float = 0.055
     """Two skeletons whose middles are this near are one hand, seen from two regions."""
     bystander_m: float = 0.15
     """A hand this far from all that are published is certainly another one."""
