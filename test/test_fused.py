@@ -1,5 +1,6 @@
 """`method: fused` on generated frames, with MediaPipe's real network."""
 
+from dataclasses import replace
 from functools import cache
 from itertools import islice
 
@@ -76,6 +77,17 @@ def test_the_network_finds_the_joints_and_the_side(side):
     assert pixel_error(landmarks, frame) < 5
 
 
+def test_the_last_landmarks_frame_the_next_look_where_the_depth_goes_wrong(monkeypatch):
+    frame, settings = frames()[0], Settings("fused")
+    regions = Segmenter(settings).update(frame.depth_mm, KINECT, FrameTime(0, 0.0), frame.color)[:1]
+    estimator = PoseEstimator(settings)
+    (first,) = estimator.update(regions, FrameTime(0, 0.0))
+    astray = replace(first.hypotheses[0], candidates=first.hypotheses[0].candidates + np.float32([0.12, 0, 0]))
+    proposals = replace(first, region=regions[0], hypotheses=(astray,))
+    monkeypatch.setattr(model.UnifiedModel, "propose", lambda *_: [proposals])
+    assert pixel_error(estimator.update(regions, FrameTime(0, 0.03))[0].landmarks, frame) < 5
+
+
 def test_a_turned_and_distorted_colour_camera_gives_the_same_rays():
     frame = frames()[0]
     camera = Camera(1280, 960, 1100.0, 1080.0, 600.0, 500.0, (-0.3, 0.1, 0, 0, 0))
@@ -139,6 +151,14 @@ def test_the_colour_s_pull_fades_out_and_in():
     assert pulls[1].joints[8, 0] - joints[8, 0] == pytest.approx(0.03 * weights[1])
 
 
+@pytest.mark.parametrize(("shift_m", "kept_share"), [(0.002, 1), (0.05, 0)])
+def test_a_large_shift_of_all_landmarks_is_put_down_to_the_colour(shift_m, kept_share):
+    joints = frames()[0].joints
+    landmarks = Landmarks(np.add(joints, (shift_m, 0, 0)), np.zeros(3), 9.0, 0.0)
+    pull = ColorGuide().update(landmarks, joints, np.full(21, 0.01), np.inf)
+    assert (pull.joints - joints)[:, 0] / shift_m == pytest.approx(kept_share, abs=0.1)
+
+
 def test_a_photograph_is_no_hand():
     frame = frames()[0]
     u, v = KINECT.project(frame.joints.mean(axis=0)).astype(int)
@@ -172,6 +192,13 @@ def test_colour_corrects_the_side(monkeypatch):
     (hand,) = track([frame.color] * 20, [frame.depth_mm] * 20)[-1]
     assert hand.side == "right"
     assert np.linalg.norm(hand.joints - frame.joints, axis=1).mean() < 0.012
+
+
+def test_the_side_that_colour_sees_is_read_in_the_depth_too(monkeypatch):
+    with_verdicts(monkeypatch, right_log_odds=-9.0)
+    frame, settings, time = frames()[8], Settings("fused"), FrameTime(0, 0.0)
+    regions = Segmenter(settings).update(frame.depth_mm, KINECT, time, frame.color)
+    assert [each.side for each in PoseEstimator(settings).update(regions, time)[0].hypotheses] == ["left", "right"]
 
 
 def test_no_colour_goes_on_to_tracking():

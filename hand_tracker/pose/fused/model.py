@@ -17,7 +17,6 @@ from hand_tracker.segmentation.region import Region
 
 METHOD = "fused"
 
-_LEAST_SQUARE_M = 0.16  # A hand that points at the camera still needs this much of the image.
 _NEAREST_JOINT_M = 0.05  # To the colour camera. A nearer joint cannot be projected.
 _SEEN_LOG_ODDS = 1.5  # From here up, a sighting frames the region's next one, and its side is read in the depth too.
 _SUREST = 1e-4  # The network's probabilities are kept this far from 0 and 1.
@@ -55,8 +54,7 @@ class FusedModel:
         if expected[:, 2].min() < _NEAREST_JOINT_M:
             return proposals
         distance = apply(color.depth_to_color, from_depth)[:, 2].mean()
-        least_side_pixels = _LEAST_SQUARE_M / distance * color.camera.fx
-        sighting = self._network.look(color.rgb, color.camera.project(expected), least_side_pixels)
+        sighting = self._network.look(color.rgb, color.camera.project(expected))
         landmarks = _lifted(sighting, color, distance)
         if not np.isfinite(landmarks.joints).all():
             return proposals

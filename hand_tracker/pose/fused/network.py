@@ -48,9 +48,9 @@ class LandmarkNetwork:
         except (KeyError, RuntimeError, ValueError) as error:
             raise not_a_landmark_network(path, "it does not run as one") from error
 
-    def look(self, rgb: Array, expected: Array, least_side_pixels: float) -> Sighting:
+    def look(self, rgb: Array, expected: Array) -> Sighting:
         """Looks at the square of an image that frames a hand whose joints are `expected` at these pixels (21, 2)."""
-        to_image = _framing(expected, least_side_pixels)
+        to_image = _framing(expected)
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         square = cv2.warpAffine(rgb, to_image, (_SIDE, _SIDE), flags=flags, borderMode=cv2.BORDER_REPLICATE)
         in_square, hand, right = self._run(square)
@@ -66,7 +66,7 @@ class LandmarkNetwork:
         return [output.reshape(size) for output, size in zip(outputs, _OUTPUTS.values(), strict=True)]
 
 
-def _framing(pixels: Array, least_side_pixels: float) -> Array:
+def _framing(pixels: Array) -> Array:
     """Returns the transform (2, 3) from the network's input to the image, with the fingers (21, 2) pointing up."""
     knuckles = pixels[[INDEX_MCP, MIDDLE_MCP, MIDDLE_MCP, RING_MCP]].mean(axis=0)
     x, y = knuckles - pixels[WRIST]
@@ -77,7 +77,7 @@ def _framing(pixels: Array, least_side_pixels: float) -> Array:
     high = upright.max(axis=0)
     width, height = high - low
     middle = (low + high) / 2 - (0, _AHEAD_PER_BOX * height)
-    scale = max(_SQUARE_PER_BOX * max(width, height), least_side_pixels) / _SIDE
+    scale = _SQUARE_PER_BOX * max(width, height) / _SIDE
     corner = middle - scale * (_SIDE - 1) / 2
     to_image: Array = np.c_[scale * turn, turn @ corner]
     return to_image
