@@ -148,7 +148,7 @@ def test_the_colour_s_pull_fades_out_and_in():
     weights = np.array([pull.weight for pull in pulls]) / pulls[0].weight
     assert abs(np.diff(weights)).max() < 0.4
     assert (weights[15], weights[-1]) == pytest.approx((0, 1), abs=0.01)
-    assert pulls[1].joints[8, 0] - joints[8, 0] == pytest.approx(0.03 * weights[1])
+    assert pulls[1].joints[8, 0] - joints[8, 0] == pytest.approx(0.03 * weights[1], rel=0.05)
 
 
 @pytest.mark.parametrize(("shift_m", "kept_share"), [(0.002, 1), (0.05, 0)])

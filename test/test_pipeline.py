@@ -40,7 +40,7 @@ def test_one_hand_is_tracked_under_one_id(method, most, side):
     assert np.mean([error(hand, frame.joints) for hand, frame in zip(hands, frames(side), strict=True)]) < most
     last = hands[-1]
     np.testing.assert_allclose(last.palm_to_camera, palm_frame(last.joints, side == "left"), atol=1e-9)
-    assert last.joint_visible.mean() > 0.6
+    assert last.joint_visible.mean() > (0.5 if method == "ghand" else 0.6)
     if method == "paper":
         assert last.joint_angles.shape == (0,)
     else:

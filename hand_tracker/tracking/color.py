@@ -26,11 +26,11 @@ class ColorTuning:
     """Of their log odds of a side."""
     trust_memory_s: float = 0.08
     """The time constant with which their pull on the joints comes and goes."""
-    sightline_weight: float = 3.0
+    target_weight: float = 3.0
     """Of that pull in the fit, where the pose network's has a weight of 1."""
     blurry_error_m: float = 0.012
     """Where the pose network expects a smaller error than this, the pull falls with the square of that error."""
-    shift_per_error: float = 1.2
+    shift_per_error: float = 0.8
     """Colour that is late or badly registered shifts all landmarks alike. Half of such a shift is taken out if it is
     this many times the error that the pose network expects of itself, and more of a larger one."""
 
@@ -38,16 +38,16 @@ class ColorTuning:
 TUNING = ColorTuning()
 
 
-class Sightlines(NamedTuple):
-    """Each joint is expected on the line from `viewpoint` (3,) through its row of `joints` (21, 3), in metres."""
+class ColorTargets(NamedTuple):
+    """Each joint on its landmark's ray, as far along it as the depth says. The colour's own depths are too rough."""
 
     joints: Array
-    viewpoint: Array
+    """(21, 3) metres."""
     weight: float
     """0 without colour."""
 
 
-NO_SIGHTLINES = Sightlines(np.zeros((JOINT_COUNT, 3)), np.zeros(3), 0.0)
+NO_TARGETS = ColorTargets(np.zeros((JOINT_COUNT, 3)), 0.0)
 
 
 def trust_in(landmarks: Landmarks | None) -> float:
@@ -76,28 +76,34 @@ class ColorGuide:
 
     def __init__(self) -> None:
         self._offsets = np.zeros((JOINT_COUNT, 3))
-        self._viewpoint = np.zeros(3)
         self._trust = 0.0
 
-    def update(self, landmarks: Landmarks | None, joints: Array, errors: Array, seconds: float) -> Sightlines:
+    def update(self, landmarks: Landmarks | None, joints: Array, errors: Array, seconds: float) -> ColorTargets:
         """Takes the pose network's joints (21, 3) and their expected errors (21,). `seconds` may be infinite."""
         mean_error_m = float(errors.mean())
         trust = trust_in(landmarks)
         if landmarks and trust:
-            offsets = landmarks.joints.astype(float) - joints
+            offsets = _offsets_to_rays(joints, landmarks.joints.astype(float), landmarks.viewpoint)
             self._offsets = offsets - _false_shift(offsets, mean_error_m)
-            self._viewpoint = landmarks.viewpoint.astype(float)
         self._trust = trust + (self._trust - trust) * math.exp(-seconds / TUNING.trust_memory_s)
         if self._trust < _NEGLIGIBLE_TRUST:
-            return NO_SIGHTLINES
+            return NO_TARGETS
         need = min(mean_error_m / TUNING.blurry_error_m, 1.0) ** 2
-        weight = self._trust * need * TUNING.sightline_weight
-        return Sightlines(joints + self._trust * self._offsets, self._viewpoint, weight)
+        weight = self._trust * need * TUNING.target_weight
+        return ColorTargets(joints + self._trust * self._offsets, weight)
+
+
+def _offsets_to_rays(joints: Array, landmarks: Array, viewpoint: Array) -> Array:
+    """Returns the shortest way (21, 3) from each joint to the ray through its landmark."""
+    rays = landmarks - viewpoint
+    rays /= np.linalg.norm(rays, axis=1, keepdims=True)
+    from_viewpoint = joints - viewpoint
+    offsets: Array = (from_viewpoint * rays).sum(axis=1, keepdims=True) * rays - from_viewpoint
+    return offsets
 
 
 def _false_shift(offsets: Array, mean_error_m: float) -> Array:
-    """Returns the part (3,) that all the offsets (21, 3) share and that is put down to the colour. In depth, all is."""
-    x, y, z = np.median(offsets, axis=0)
-    squared = x * x + y * y
-    share = squared / (squared + (TUNING.shift_per_error * mean_error_m) ** 2)
-    return np.array([share * x, share * y, z])
+    """Returns the part (3,) that all the offsets (21, 3) share and that is put down to the colour."""
+    shift: Array = np.median(offsets, axis=0)
+    squared = float(shift @ shift)
+    return shift * squared / (squared + (TUNING.shift_per_error * mean_error_m) ** 2)

@@ -99,7 +99,7 @@ class Track:
     def observe(self, proposals: Proposals, belief: HandBelief, now: float) -> None:
         """Takes in the proposals that were assigned to it, and the belief that they lead to."""
         side_before = self.side
-        self._side = self._side.updated(proposals, now - self._seen_at)
+        self._side = self._side.updated(proposals, now - self._seen_at, is_published=self.status != Status.TENTATIVE)
         if side_before not in (None, self.side):
             self.give_up_id()  # It may be the other hand now, so an id never changes sides.
         self.belief = belief

@@ -14,6 +14,10 @@ class TrackingTuning:
     places that the verdict is calibrated on, and a false one is worse than a missed one."""
     luck_log_odds: float = 1.5
     """It must also show this, divided by the number of looks so far."""
+    lasting_hand_gain: float = 0.1
+    """The least weight of the newest look in a second, longer mean."""
+    lucky_rise_log_odds: float = 1.5
+    """Up to this much of the first mean's rise above the second may be luck, and does not count for a new hand."""
     keep_share: float = 0.5
     """Of `min_confidence`. A confirmed hand stays until it falls below this, so that it does not flicker."""
     side_memory_s: float = 1.0

@@ -5,7 +5,7 @@ from scipy.optimize import minimize
 
 from hand_tracker._util.arrays import Array
 
-_L2_PENALTY = 1e-4  # Multiplies the sum of the squared weights in the loss.
+_L2_PENALTY = 1e-5  # Multiplies the sum of the squared weights in the loss.
 
 
 def fit_log_odds(cues: Array, truths: Array) -> Array:

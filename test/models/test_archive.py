@@ -35,7 +35,7 @@ def test_shipped_models_say_how_they_were_made_and_fit_their_budget():
     for file in FILES:
         header = json.loads(np.load(file, allow_pickle=False)["header"].item())
         assert header["version"] == 1
-        assert {"seed", "scale"} <= set(header["provenance"]) or "fine_tuned_from" in header["provenance"]
+        assert {"seed", "scale"} <= set(header["provenance"])
 
 
 @pytest.mark.parametrize(

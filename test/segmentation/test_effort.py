@@ -1,5 +1,7 @@
 """Which regions `Segmenter` keeps, and when it searches. A scripted search stands in for the forest and verifier."""
 
+import math
+
 import numpy as np
 import pytest
 
@@ -27,7 +29,7 @@ class Scene:
         self._segmenter = segmenter.Segmenter(Settings(max_hands=max_hands))
 
     def follow(self, frame, last, expected, seconds):
-        return next((crop for crop in self._crops(frame) if is_taken(expected, [crop])), None)
+        return next((crop for crop in self._crops(frame) if math.dist(expected, crop.center) < 0.09), None)
 
     def detect(self, frame, followed, most):
         self.searches += 1

@@ -56,8 +56,8 @@ def test_nor_does_it_get_a_clean_record_with_a_new_region():
     assert not any(ids([[seen(1, hand=-3)], [seen(2, hand=-2)], [], [seen(3, hand=5)]]))
 
 
-def test_a_hand_that_was_half_hidden_for_long_is_taken_up_by_its_third_good_look():
-    assert ids([[seen(hand=-6, has_joints=False)]] * 10 + [[seen()]] * 3)[-1] == [1]
+def test_a_hand_that_was_half_hidden_for_long_is_taken_up_by_its_fourth_good_look():
+    assert ids([[seen(hand=-6, has_joints=False)]] * 10 + [[seen()]] * 4)[-1] == [1]
 
 
 def test_one_bad_look_costs_a_doubtful_hand_that_frame_alone():
@@ -94,7 +94,7 @@ def test_a_hand_does_not_leap_even_within_its_own_region():
 
 
 def test_a_hand_that_emerges_slowly_gets_its_id_back():
-    emerging = [[seen(2, hand=log_odds)] for log_odds in (-2, -1, 3, 6)]
+    emerging = [[seen(2, hand=log_odds)] for log_odds in (-2, -1, 3, 7.5)]
     assert ids([[seen(1)], [], *emerging])[-2:] == [[], [1]]
 
 
@@ -217,3 +217,13 @@ def test_a_verdict_that_is_only_repeated_is_no_more_evidence():
 
 def test_a_new_hand_waits_briefly_for_an_unclear_side():
     assert first_published(*[seen(hand=12, right=0.5)] * 30) == 5
+
+
+def test_a_new_hand_gets_the_side_of_most_votes_whichever_came_first():
+    (hand,) = run([[seen(right=right)] for right in (-0.2, 0.3, 0.3, 0.3, 0.3, 0.3)])[-1]
+    assert hand.side == "right"
+
+
+def test_a_doubtful_thing_does_not_get_lucky_by_being_watched_for_long():
+    noise = np.random.default_rng(0).normal(-0.3, 1.3, 1000)
+    assert first_published(*[seen(hand=log_odds) for log_odds in noise]) is None

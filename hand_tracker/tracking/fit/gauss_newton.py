@@ -1,7 +1,7 @@
 """Fits the kinematic hand to depth by Gauss-Newton, in both directions, under a prior on its joints.
 
 Points pull the nearest capsule's skin onto them. A capsule in space that the camera saw to be empty is a free-space
-violation, and is pushed out. Colour, if there is any, pulls each joint onto a line of sight. Every term is robust
+violation, and is pushed out. Colour, if there is any, gives each joint a second prior. Every term is robust
 (Cauchy), so that a table or a held object costs a constant and pulls on nothing.
 """
 
@@ -16,7 +16,7 @@ from hand_tracker._util.geometry import Vector, rotate, squared_distance, to_fra
 from hand_tracker.anatomy.chain import pose_chain
 from hand_tracker.anatomy.inverse import add_residual, add_target, empty_bone_equations, take_step
 from hand_tracker.anatomy.joints import JOINT_COUNT, WRIST
-from hand_tracker.tracking.color import NO_SIGHTLINES, Sightlines
+from hand_tracker.tracking.color import NO_TARGETS, ColorTargets
 from hand_tracker.tracking.fit.evidence import Evidence, nearest_reading
 from hand_tracker.tracking.fit.flesh import CAPSULE_JOINTS, CAPSULES, ENDS_AT_TIP, Capsule, capsule_at, capsules
 
@@ -34,7 +34,7 @@ _SILHOUETTE_INSET_RADII = 0.2  # A sample outside the silhouette is asked to mov
 _LONGEST_PUSH_METRES = 0.03  # A sample in front of the surface is asked to move back by no more than this.
 _VIOLATION_METRES = 0.008  # A sample that must move farther than this counts as a free-space violation.
 
-_SIGHTLINE_SCALE_METRES = 0.005  # Of the Cauchy loss: about how far off a good landmark is.
+_LANDMARK_ERROR_METRES = 0.005  # About how far off a good landmark is.
 
 # Plain literals would widen float32 arithmetic to float64.
 _ZERO = np.float32(0)
@@ -60,7 +60,7 @@ class Prior(NamedTuple):
 
     joints: Array
     errors: Array
-    sightlines: Sightlines = NO_SIGHTLINES
+    color: ColorTargets = NO_TARGETS
 
 
 class Fit(NamedTuple):
@@ -100,8 +100,10 @@ def fit(
         system = _System(joints, empty_bone_equations(), step < steps)
         energy = _point_term(evidence.points, palm, flesh, system, weights, gaps)
         free_space_cost, violation_share = _free_space_term(evidence, palm, flesh, system, weights)
-        prior_energy = _prior_term(prior, palm, system, weights.prior)
-        energy += _sightline_term(prior.sightlines, palm, system)
+        prior_energy = _prior_term(prior.joints, prior.errors, palm, system, weights.prior)
+        if prior.color.weight:
+            errors = np.full(JOINT_COUNT, _LANDMARK_ERROR_METRES)
+            prior_energy += _prior_term(prior.color.joints, errors, palm, system, prior.color.weight)
         energy += weights.free_space * free_space_cost + prior_energy
         if system.will_step:
             take_step(system.bone_equations, joints, axes, weights.damping, palm, angles)
@@ -270,41 +272,16 @@ def _along_axis(capsule: Capsule, share: float) -> Vector:
 
 
 @kernel
-def _prior_term(prior: Prior, palm: Array, system: _System, weight: float) -> float:
-    """Pulls each joint toward the prior's, with its expected error as the scale. Returns the weighted energy."""
-    joints, bone_equations, will_step = system
-    cost = 0.0
-    for joint in range(JOINT_COUNT):
-        target = to_frame(palm, prior.joints[joint, 0], prior.joints[joint, 1], prior.joints[joint, 2])
-        at = (joints[joint, 0], joints[joint, 1], joints[joint, 2])
-        squared = squared_distance(target, at)
-        scale = prior.errors[joint]
-        cost += math.log(1 + squared / scale**2)
-        if will_step:
-            add_target(bone_equations, joint, at, target, weight / (scale**2 + squared))
-    return weight * cost
-
-
-@kernel
-def _sightline_term(sightlines: Sightlines, palm: Array, system: _System) -> float:
-    """Pulls each joint sideways onto its line of sight from the colour camera. Returns the weighted energy."""
-    targets, viewpoint, weight = sightlines
-    if weight == 0:
-        return 0.0
-    camera = to_frame(palm, viewpoint[0], viewpoint[1], viewpoint[2])
+def _prior_term(targets: Array, errors: Array, palm: Array, system: _System, weight: float) -> float:
+    """Pulls each joint toward its target (21, 3), with its error (21,) as the scale. Returns the weighted energy."""
     joints, bone_equations, will_step = system
     cost = 0.0
     for joint in range(JOINT_COUNT):
         target = to_frame(palm, targets[joint, 0], targets[joint, 1], targets[joint, 2])
         at = (joints[joint, 0], joints[joint, 1], joints[joint, 2])
-        length = math.sqrt(squared_distance(target, camera))
-        ray = ((target[0] - camera[0]) / length, (target[1] - camera[1]) / length, (target[2] - camera[2]) / length)
-        along_ray = (target[0] - at[0]) * ray[0] + (target[1] - at[1]) * ray[1] + (target[2] - at[2]) * ray[2]
-        squared = squared_distance(target, at) - along_ray**2
-        cost += math.log(1 + squared / _SIGHTLINE_SCALE_METRES**2)
+        squared = squared_distance(target, at)
+        scale = errors[joint]
+        cost += math.log(1 + squared / scale**2)
         if will_step:
-            # The pull is that of a target in all directions, less its part along the ray.
-            pull = weight / (_SIGHTLINE_SCALE_METRES**2 + squared)
-            add_target(bone_equations, joint, at, target, pull)
-            add_residual(bone_equations, joint, at, ray, along_ray, -pull)
+            add_target(bone_equations, joint, at, target, weight / (scale**2 + squared))
     return weight * cost

@@ -12,13 +12,13 @@ from hand_tracker.anatomy.inverse import reach
 from hand_tracker.anatomy.joints import JOINT_COUNT, WRIST_AND_TIPS
 from hand_tracker.anatomy.posture import joints_of, posture_of
 from hand_tracker.pose.proposals import Hypothesis, Proposals, probability
-from hand_tracker.tracking.color import ColorGuide, Sightlines
+from hand_tracker.tracking.color import ColorGuide, ColorTargets
 from hand_tracker.tracking.fit.evidence import Evidence, gather_evidence
 from hand_tracker.tracking.fit.gauss_newton import UNEXPLAINED, Fit, Prior, Weights, fit
 from hand_tracker.tracking.fit.smoothing import smoothed
 from hand_tracker.tracking.fit.user_shape import UserShape, corrected, learn_lengths, learn_proportions
 from hand_tracker.tracking.mrf.solver import ModeChooser
-from hand_tracker.tracking.skeleton import MIRROR, Skeleton, confidence_of
+from hand_tracker.tracking.skeleton import Skeleton, confidence_of
 
 _SAME_START_M = 0.012  # A start whose joints are all this near an earlier start's is not tried.
 _FIT_STEPS = 2  # For each start, and again for the best.
@@ -59,7 +59,7 @@ class FittedSolver:
             starts = np.concatenate([starts, [chosen_modes]], dtype=np.float32)
         expected_errors = hypothesis.candidate_errors[0]
         since_last_s = math.inf if last_joints is None else seconds
-        sightlines = self._guide.update(proposals.landmarks, starts[0], expected_errors, since_last_s)
+        color = self._guide.update(proposals.landmarks, starts[0], expected_errors, since_last_s)
         region = proposals.region
         joints, errors, angles, violation_share, explained_m2 = _solve(
             region.depth_mm,
@@ -67,7 +67,7 @@ class FittedSolver:
             hypothesis.side == "left",
             starts,
             expected_errors,
-            sightlines,
+            color,
             _NO_JOINTS if last_joints is None else last_joints,
             seconds,
             self._user,
@@ -88,7 +88,7 @@ def _solve(
     left: bool,
     proposed: Array,
     expected_errors: Array,
-    sightlines: Sightlines,
+    color: ColorTargets,
     last: Array,
     seconds: float,
     user: UserShape,
@@ -104,11 +104,10 @@ def _solve(
         learn_proportions(user, _mirrored(proposed[0], left), errors)
     shape = corrected(user, user.proposed)
     starts = [corrected(user, _mirrored(joints, left)) for joints in proposed]
-    if left:
-        sightlines = Sightlines(_mirrored(sightlines.joints, left), sightlines.viewpoint * MIRROR, sightlines.weight)
-    if sightlines.weight:
-        starts.append(sightlines.joints)
-    prior = Prior(starts[0], errors, sightlines)
+    color = ColorTargets(_mirrored(color.joints, left), color.weight)
+    if color.weight:
+        starts.append(color.joints)
+    prior = Prior(starts[0], errors, color)
     has_last = math.isfinite(last.sum())
     if has_last:
         last = _mirrored(last, left)
